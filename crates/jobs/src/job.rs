@@ -44,8 +44,8 @@ impl Job {
 
     /// Records finished units in the file at `path`, and reuses those already there.
     ///
-    /// A resumed run must ask for the same work in the same order, with the same version of Sissa.
-    /// Otherwise it is refused, and the file is left as it was.
+    /// A resumed run must ask for the same work in the same order, with the release that wrote the
+    /// file or a later one. Otherwise it is refused, and the file is left as it was.
     pub fn with_checkpoint(mut self, path: impl AsRef<Path>) -> Result<Self, JobError> {
         self.journal = Some(Arc::new(Journal::open(path.as_ref())?));
         Ok(self)

@@ -49,7 +49,11 @@ impl Folder {
             Coding::Packed => file.load(&index, side, layout)?,
             Coding::Derived => self.derive(&file, &index, table, metric)?,
         };
-        self.keep_unpacked(&file, &index, table, metric, &values)?;
+        let layout = match layout {
+            Some(layout) => layout,
+            None => &index.layout(side),
+        };
+        self.keep_unpacked(&file, &index, layout, table, metric, &values)?;
         Ok(values)
     }
 
@@ -83,11 +87,12 @@ impl Folder {
         &self,
         file: &TableFile,
         index: &Index,
+        layout: &Layout,
         table: TableId,
         metric: Metric,
         values: &[Value],
     ) -> Result<()> {
-        let (header, layout) = (file.table(table.side()), index.layout(table.side()));
+        let header = file.table(table.side());
         let changed = || {
             Error::damaged(
                 file.path(),
@@ -105,7 +110,7 @@ impl Folder {
             &Solved {
                 checkmates,
                 stalemates,
-                layout: &layout,
+                layout,
                 values,
             },
         );

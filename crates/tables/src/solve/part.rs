@@ -74,12 +74,8 @@ impl<'a, const W: usize> Part<'a, W> {
 
     #[inline(always)]
     pub fn row_values(&mut self, arena: &Arena, row: usize) -> &mut [Value] {
-        let layout = &arena.layouts[self.side.index()];
-        let (first, span) = (
-            layout.start(self.rows.start as u64),
-            layout.span(row..row + 1),
-        );
-        &mut self.values[span.start - first..span.end - first]
+        let count = arena.layouts[self.side.index()].span(row..row + 1).len();
+        &mut self.values_from(arena, row)[..count]
     }
 
     /// The values of a row, and of those after it.

@@ -68,11 +68,12 @@ impl Avx2 {
         for place in Bits(lost) {
             window[place] = Value::DRAW;
         }
-        Due {
-            wins: self.scatter(valid, won),
-            losses: self.scatter(valid, lost),
-            next: (least.checked_add(later)).map(|code| Value::from_code(code).plies()),
-        }
+        Due::new(
+            self.scatter(valid, won),
+            self.scatter(valid, lost),
+            ply,
+            least,
+        )
     }
 
     /// One bit for each of 32 codes that is `value`'s.

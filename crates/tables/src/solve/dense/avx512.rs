@@ -96,10 +96,7 @@ impl Avx512 {
             }
             self.least_element(least)
         };
-        let next = least
-            .checked_add(Value::win(ply + 1).to_code())
-            .map(|code| Value::from_code(code).plies());
-        Due { wins, losses, next }
+        Due::new(wins, losses, ply, least)
     }
 
     /// Those of `places` after `first`, which the caller must own, with a win and with a loss in

@@ -73,6 +73,17 @@ pub(super) struct Due<const W: usize> {
     pub next: Option<u16>,
 }
 
+#[cfg(target_arch = "x86_64")]
+impl<const W: usize> Due<W> {
+    /// `least` is how far the nearest code lies past that of a win one ply after `ply`.
+    #[inline(always)]
+    fn new(wins: Lanes<W>, losses: Lanes<W>, ply: u16, least: u16) -> Self {
+        let code = least.checked_add(Value::win(ply + 1).to_code());
+        let next = code.map(|code| Value::from_code(code).plies());
+        Due { wins, losses, next }
+    }
+}
+
 /// Finds those of `chosen` whose distance is `ply`, and makes draws of the losses among them.
 /// `values` may go on past the row's.
 #[inline(always)]
