@@ -100,7 +100,7 @@ impl Setup {
         Some(Piece::new(color, self.role_at(square)?))
     }
 
-    /// Puts a man on a square, which must be on the board, in place of any other.
+    /// Puts a man on a square, in place of any other.
     #[inline]
     pub fn put(&mut self, square: Square, piece: Piece) {
         self.remove(square);

@@ -7,8 +7,18 @@ use std::fmt;
 pub struct Square(u8);
 
 impl Square {
-    /// The square on a file and a rank, both from 0 to 7.
+    /// The square on a file and a rank, if both are from 0 to 7.
+    pub const fn try_new(file: u8, rank: u8) -> Option<Square> {
+        if file < 8 && rank < 8 {
+            Some(Square::new(file, rank))
+        } else {
+            None
+        }
+    }
+
+    /// The same for a file and a rank that are known to be in range.
     #[inline]
+    #[doc(hidden)]
     pub const fn new(file: u8, rank: u8) -> Square {
         debug_assert!(file < 8 && rank < 8);
         Square(rank * 8 + file)

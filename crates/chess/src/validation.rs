@@ -9,6 +9,8 @@ use crate::{Bitboard, Board, Color, Position, Role, Setup, Square};
 #[non_exhaustive]
 #[allow(missing_docs)]
 pub enum Fault {
+    #[error("a man stands on {square}, which is not on a {board} board")]
+    OffBoard { square: Square, board: Board },
     #[error("{color} has {count} kings, and needs exactly one")]
     Kings { color: Color, count: u32 },
     #[error("{color}'s pawn on {square} is on a rank where no pawn may stand")]
@@ -103,13 +105,17 @@ impl Setup {
     /// Every fault; none if the setup is valid.
     #[doc(hidden)]
     pub fn faults(&self) -> Vec<Fault> {
-        let mut faults = Vec::new();
+        let board = self.board();
+        let outside = (self.occupied() & !board.mask()).iter();
+        let mut faults: Vec<Fault> = outside
+            .map(|square| Fault::OffBoard { square, board })
+            .collect();
         for color in Color::ALL {
             let count = self.men(color, Role::King).len();
             if count != 1 {
                 faults.push(Fault::Kings { color, count });
             }
-            let misplaced = self.men(color, Role::Pawn) & !self.board().pawn_squares(color);
+            let misplaced = self.men(color, Role::Pawn) & board.mask() & !board.pawn_squares(color);
             faults.extend(
                 misplaced
                     .iter()

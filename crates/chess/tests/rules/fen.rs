@@ -1,5 +1,5 @@
 use proptest::prelude::*;
-use sissa_chess::{Board, Epd, Position, PositionError, Setup, Variant};
+use sissa_chess::{Board, Epd, Position, PositionError, Setup, Square, Variant};
 
 use crate::random;
 
@@ -82,6 +82,18 @@ fn validation_lists_every_fault() {
     assert_eq!(invalid.faults().len(), 4, "{invalid}");
     assert_eq!(invalid.probably_meant(), None);
     assert!(error("kK/2 w").contains("next to each other"));
+}
+
+#[test]
+fn a_man_off_the_board_is_refused() {
+    let mut setup: Setup = "k3/4/4/1R1K w".parse().unwrap();
+    let rook = setup.piece_at(Square::try_new(1, 0).unwrap()).unwrap();
+    setup.put(Square::try_new(4, 1).unwrap(), rook);
+    assert_eq!(
+        setup.validate().unwrap_err().to_string(),
+        "not a valid position: a man stands on e2, which is not on a 4x4 board"
+    );
+    assert_eq!([Square::try_new(8, 0), Square::try_new(0, 8)], [None; 2]);
 }
 
 #[test]
