@@ -137,6 +137,11 @@ fn stats_agree_in_text_json_and_csv() {
         csv.lines().all(|line| line.split(',').count() == 25),
         "{csv}"
     );
+    let totals = stats("--json --totals").json();
+    assert_eq!(totals["tables"], json!([]));
+    assert_eq!(totals["totals"], found["totals"]);
+    let sums = csv.lines().filter(|line| !line.starts_with("table,"));
+    assert!(stats("--csv --totals").ok().lines().eq(sums));
     let words = stats("")
         .ok()
         .split_whitespace()

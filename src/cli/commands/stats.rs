@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(long, conflicts_with = "json")]
     csv: bool,
     /// Show only the totals by number of pieces
-    #[arg(long, conflicts_with_all = ["json", "csv"])]
+    #[arg(long)]
     totals: bool,
     /// Write tables and plots as one web page, for every solved board unless one is named
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
@@ -40,7 +40,10 @@ impl Args {
             return self.write_html(path, context);
         }
         let (folder, scope) = self.scope.select()?;
-        let stats = self.read(&folder, &scope, context)?;
+        let mut stats = self.read(&folder, &scope, context)?;
+        if self.totals && (context.json || self.csv) {
+            stats.tables.clear();
+        }
         if context.json {
             context.print_json(&stats)
         } else if self.csv {
