@@ -207,3 +207,11 @@ fn the_verdicts_of_a_staged_run_give_no_second_estimate() {
     assert!(output.contains(" legal: proof: "));
     from_file(&output, "10000").fails(2, "no uniform sample");
 }
+
+#[test]
+fn a_file_with_no_verdict_gets_a_warning() {
+    let run = from_file("# nothing\n", "100");
+    assert!(run.stderr.contains("no verdicts"), "{run:?}");
+    assert_eq!(number(&run.json()["estimate"]), 0.0);
+    assert_eq!(from_file(&format!("{KINGS} illegal: x"), "100").stderr, "");
+}

@@ -123,7 +123,9 @@ fn read(context: &Context, path: &Path, samples: u64) -> Result<PositionEstimate
             "these verdicts were saved by a run for a time or a precision, so they are no uniform sample; save them with --samples instead",
         ));
     }
+    let mut is_empty = true;
     input::for_each_batch_of(context, path, reader, 1024, |lines| {
+        is_empty &= lines.is_empty();
         for line in lines {
             file.add(&line.text)
                 .unwrap_or_else(|error| context.bad_line(line.number, error));
@@ -131,6 +133,10 @@ fn read(context: &Context, path: &Path, samples: u64) -> Result<PositionEstimate
         Ok(())
     })?;
     let mut result = file.estimate(samples)?;
+    if is_empty {
+        let warning = "--from: there are no verdicts, so every draw counts as illegal";
+        context.job.warn(warning);
+    }
     result.seconds = started.elapsed().as_secs_f64();
     Ok(result)
 }
