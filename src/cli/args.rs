@@ -1,6 +1,7 @@
 //! Arguments that several commands take.
 
 use std::fmt::Display;
+use std::io::{self, IsTerminal};
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -120,6 +121,15 @@ pub struct SeedArgs {
 impl SeedArgs {
     pub fn seed(&self, job: &Job) -> Result<u64> {
         settle_seed(self.seed, job)
+    }
+
+    /// The seed of a run whose output has no place for it, so a terminal is told a fresh one.
+    pub fn announced(&self, context: &Context) -> Result<u64> {
+        let seed = self.seed(&context.job)?;
+        if self.seed.is_none() && io::stderr().is_terminal() {
+            context.note(format_args!("To repeat this draw, add --seed {seed}"));
+        }
+        Ok(seed)
     }
 }
 

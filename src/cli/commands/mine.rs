@@ -152,7 +152,7 @@ impl Args {
                 let mut request = Puzzles::new(
                     moves,
                     listing.limit.unwrap_or(DEFAULT_PUZZLES),
-                    seed.seed(&context.job)?,
+                    seed.announced(context)?,
                 );
                 request.only_win = only_win;
                 print_puzzles(&listing, request, context)

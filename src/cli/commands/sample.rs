@@ -32,7 +32,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let seed = self.seed.seed(&context.job)?;
+        let seed = self.seed.announced(context)?;
         if !self.legal {
             let mut draws = (0..self.count).zip(sample(seed));
             return draws
