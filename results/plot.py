@@ -41,8 +41,6 @@ def legal_positions(axes: Axes) -> None:
 
 def longest_mates(axes: Axes) -> None:
     for board, marker in zip(BOARDS, "os^vDP", strict=True):
-        if not (RESULTS / f"{board}.json").exists():
-            continue
         totals = load(board)["totals"][1:]
         moves = [(total["longest_win"]["dtm"] + 1) // 2 for total in totals]
         axes.plot([total["pieces"] for total in totals], moves, marker=marker, label=board)
