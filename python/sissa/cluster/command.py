@@ -17,6 +17,13 @@ if TYPE_CHECKING:
 COMMANDS = ("perft", "estimate", "prove", "sample", "count", "solve", "pack", "verify")
 MOST_LOCAL_WORKERS = 256
 INTERRUPTED = 130
+LOCAL_SETTINGS = {
+    # Dask's eager trimming makes the solver fault its memory in again for every endgame.
+    "distributed.nanny.pre-spawn-environ.MALLOC_TRIM_THRESHOLD_": None,
+    # These wake each process up to a hundred times a second, for a dashboard that is not shown.
+    "distributed.worker.profile.enabled": False,
+    "distributed.admin.tick.interval": "500ms",
+}
 
 
 def _worker_count(text: str) -> int:
@@ -43,11 +50,13 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def _connect(options: argparse.Namespace, stack: ExitStack) -> Client:
+    import dask.config
     from distributed import Client, LocalCluster
     from distributed.system import MEMORY_LIMIT
 
     target = options.scheduler
     if options.local:
+        stack.enter_context(dask.config.set(LOCAL_SETTINGS))
         cluster = LocalCluster(
             n_workers=options.local,
             threads_per_worker=1,
