@@ -8,6 +8,7 @@ pub struct Square(u8);
 
 impl Square {
     /// The square on a file and a rank, if both are from 0 to 7.
+    #[inline]
     pub const fn try_new(file: u8, rank: u8) -> Option<Square> {
         if file < 8 && rank < 8 {
             Some(Square::new(file, rank))
@@ -78,11 +79,7 @@ impl Square {
     pub const fn offset(self, files: i8, ranks: i8) -> Option<Square> {
         let file = (self.file() as i8).wrapping_add(files) as u8;
         let rank = (self.rank() as i8).wrapping_add(ranks) as u8;
-        if file < 8 && rank < 8 {
-            Some(Square::new(file, rank))
-        } else {
-            None
-        }
+        Square::try_new(file, rank)
     }
 }
 
