@@ -8,7 +8,7 @@
 //! | `slices`, `moves` | The order of work, and the moves that stay inside a slice |
 //! | `file`, `records`, `log`, `scratch` | The scratch files, and the checkpoint |
 //! | `targets`, `start` | The smaller tables, and each position's best move out of its slice |
-//! | `pass`, `ply` | One side's wins and the other's losses |
+//! | `pass`, `ply`, `losses` | One side's wins and the other's losses |
 //! | `finish`, `table` | From lists to rows, and from rows to the writer |
 //! | `run`, `endgame`, `size` | The loop over stages, the runs that several metrics need, and their needs |
 
@@ -16,6 +16,7 @@ mod endgame;
 mod file;
 mod finish;
 mod log;
+mod losses;
 mod moves;
 mod pass;
 mod ply;

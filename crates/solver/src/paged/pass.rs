@@ -5,42 +5,40 @@
 
 use rayon::prelude::*;
 use sissa_chess::Color;
-use sissa_machine::{dispatch, prefer_huge_pages};
+use sissa_machine::dispatch;
 use sissa_tablebase::index::pairs::{self, KingPairs};
 use sissa_tablebase::index::ranking::Cursor;
 use sissa_tablebase::{Result, Value};
 
 use super::log::{Link, Lists};
+use super::losses::{Losses, empty_set};
 use super::ply::{FindLosses, FindWins, MarkPredecessors, Step};
 use super::run::Run;
 use super::slices::Stage;
 use crate::candidates::Candidates;
-use crate::part::mark;
 use crate::view::{LOSSES, WINS};
 
 /// Once the frontier has more than one row in this many, marking its predecessors costs more than
 /// examining every row.
 const ROWS_PER_MARK: usize = 4;
 
-/// By row of a stage. They are the memory that solving takes, and serve every pass in turn.
+/// The memory that solving takes. It serves every pass in turn.
 pub(super) struct Sets<const W: usize> {
-    /// The winner's pairs that are not known to be won.
+    /// By row, the winner's pairs that are not known to be won.
     unwon: Vec<KingPairs<W>>,
-    /// The loser's pairs that are not known to be lost, and that no conversion saves any longer.
+    /// By row, the loser's pairs that are not known to be lost, and that no conversion saves any longer.
     open: Vec<KingPairs<W>>,
-    /// The loser's pairs that the last ply found lost. Only the rows of its frontier mean anything.
+    /// Room for the [`Losses`].
     lost: Vec<KingPairs<W>>,
 }
 
 impl<const W: usize> Sets<W> {
     pub fn new(rows: usize) -> Self {
-        let [unwon, open, lost] = [(); 3].map(|()| {
-            let mut set = Vec::with_capacity(rows);
-            prefer_huge_pages(set.spare_capacity_mut());
-            set.resize(rows, KingPairs::EMPTY);
-            set
-        });
-        Sets { unwon, open, lost }
+        Sets {
+            unwon: empty_set(rows),
+            open: empty_set(rows),
+            lost: Vec::new(),
+        }
     }
 }
 
@@ -51,11 +49,11 @@ pub(super) struct Pass<'a, const W: usize> {
     sides: [Color; 2],
     unwon: &'a mut [KingPairs<W>],
     open: &'a mut [KingPairs<W>],
-    lost: &'a mut [KingPairs<W>],
+    losses: Losses<'a, W>,
     /// By part: the conversions that have yet to fall due.
     due: Vec<[Link; 2]>,
-    /// One bit for each row in which the last ply decided a pair.
-    frontiers: [Vec<u64>; 2],
+    /// One bit for each row in which the last ply found a win.
+    won: Vec<u64>,
     candidates: [Candidates; 2],
 }
 
@@ -71,51 +69,58 @@ impl<'a, const W: usize> Pass<'a, W> {
     ) -> Result<Self> {
         let (rows, sides) = (stage.len(), [winner, !winner]);
         let own = |lists: [[Link; 2]; 2]| [WINS, LOSSES].map(|at| lists[sides[at].index()][at]);
+        let (unwon, open) = (&mut sets.unwon[..rows], &mut sets.open[..rows]);
+        let mut due: Vec<_> = lists.iter().map(|lists| own(lists.due)).collect();
+        let size = stage.part_rows;
+        let parts = (
+            unwon.par_chunks_mut(size),
+            open.par_chunks_mut(size),
+            &mut due,
+            lists,
+        );
+        let used_rows =
+            (parts.into_par_iter().enumerate()).map(|(part, (unwon, open, due, lists))| {
+                let (ranking, log) = (&run.index.ranking, &run.log);
+                let (mut cursor, mut pairs) = (Cursor::new(ranking), KingPairs::EMPTY);
+                let mut used_rows = 0;
+                for (unwon, at) in unwon.iter_mut().zip(stage.part(part)) {
+                    let men = cursor.seek_used(stage.row(at));
+                    used_rows += usize::from(men.is_some());
+                    *unwon = men.map_or(KingPairs::EMPTY, |(men, _)| {
+                        ranking.valid_pairs(men, winner)
+                    });
+                }
+                open.fill(KingPairs::EMPTY);
+                let is_past = |value: Value| value.plies() < plies;
+                while log.pop_if(&mut due[WINS], is_past)?.is_some() {}
+                while let Some((_, chunk)) = log.pop_if(&mut due[LOSSES], is_past)? {
+                    let mut rows = chunk.rows();
+                    while let Some(place) = rows.next_row(&mut pairs) {
+                        open[place] |= pairs;
+                    }
+                }
+                for (set, mut decided) in [unwon, open].into_iter().zip(own(lists.decided)) {
+                    while let Some((_, chunk)) = log.pop_if(&mut decided, |_| true)? {
+                        let mut rows = chunk.rows();
+                        while let Some(place) = rows.next_row(&mut pairs) {
+                            set[place] &= !pairs;
+                        }
+                    }
+                }
+                Ok(used_rows)
+            });
+        let used_rows = used_rows.collect::<Result<_>>()?;
         let mut pass = Pass {
             run,
             stage,
             sides,
-            unwon: &mut sets.unwon[..rows],
-            open: &mut sets.open[..rows],
-            lost: &mut sets.lost[..rows],
-            due: lists.iter().map(|lists| own(lists.due)).collect(),
-            frontiers: sides.map(|_| vec![0; rows.div_ceil(64)]),
+            unwon,
+            open,
+            losses: Losses::new(&mut sets.lost, rows, size, used_rows),
+            due,
+            won: vec![0; rows.div_ceil(64)],
             candidates: sides.map(|_| Candidates::new(rows)),
         };
-        let size = stage.part_rows;
-        let (unwon, open) = (
-            pass.unwon.par_chunks_mut(size),
-            pass.open.par_chunks_mut(size),
-        );
-        let parts = (unwon, open, &mut pass.due, lists).into_par_iter();
-        (parts.enumerate()).try_for_each(|(part, (unwon, open, due, lists))| {
-            let (ranking, log) = (&run.index.ranking, &run.log);
-            let (mut cursor, mut pairs) = (Cursor::new(ranking), KingPairs::EMPTY);
-            for (unwon, at) in unwon.iter_mut().zip(stage.part(part)) {
-                let men = cursor.seek_used(stage.row(at));
-                *unwon = men.map_or(KingPairs::EMPTY, |(men, _)| {
-                    ranking.valid_pairs(men, winner)
-                });
-            }
-            open.fill(KingPairs::EMPTY);
-            let is_past = |value: Value| value.plies() < plies;
-            while log.pop_if(&mut due[WINS], is_past)?.is_some() {}
-            while let Some((_, chunk)) = log.pop_if(&mut due[LOSSES], is_past)? {
-                let mut rows = chunk.rows();
-                while let Some(place) = rows.next_row(&mut pairs) {
-                    open[place] |= pairs;
-                }
-            }
-            for (set, mut decided) in [unwon, open].into_iter().zip(own(lists.decided)) {
-                while let Some((_, chunk)) = log.pop_if(&mut decided, |_| true)? {
-                    let mut rows = chunk.rows();
-                    while let Some(place) = rows.next_row(&mut pairs) {
-                        set[place] &= !pairs;
-                    }
-                }
-            }
-            Result::<()>::Ok(())
-        })?;
         if let Some(last) = plies.checked_sub(1) {
             pass.load_losses(lists, last)?;
             pass.candidates.iter_mut().for_each(|rows| rows.all = true);
@@ -131,12 +136,12 @@ impl<'a, const W: usize> Pass<'a, W> {
         self.find_wins(lists, ply)?;
         self.load_losses(lists, ply)?;
         let mut goes_on = self.due.iter().flatten().any(|due| due.value().is_some());
-        for (outcome, cause) in [(WINS, LOSSES), (LOSSES, WINS)] {
-            let changed = pairs::count(&self.frontiers[cause]);
+        for (outcome, cause) in [(WINS, &self.losses.frontier), (LOSSES, &self.won)] {
+            let changed = pairs::count(cause);
             goes_on |= changed > 0;
             self.candidates[outcome].all = changed * ROWS_PER_MARK > self.stage.len();
             if changed > 0 && !self.candidates[outcome].all {
-                let parts = self.frontiers[cause].par_chunks(self.stage.part_rows / 64);
+                let parts = cause.par_chunks(self.stage.part_rows / 64);
                 parts.enumerate().for_each(|(part, frontier)| {
                     let step = self.step(outcome, part, ply);
                     dispatch(self.run.simd, MarkPredecessors { step, frontier });
@@ -182,17 +187,13 @@ impl<'a, const W: usize> Pass<'a, W> {
             std::mem::take(&mut self.unwon),
             std::mem::take(&mut self.due),
         );
-        let (mut won, size) = (
-            std::mem::take(&mut self.frontiers[WINS]),
-            self.stage.part_rows,
-        );
+        let (mut won, size) = (std::mem::take(&mut self.won), self.stage.part_rows);
         let (sets, frontiers) = (unwon.par_chunks_mut(size), won.par_chunks_mut(size / 64));
         let parts = (sets, frontiers, &mut due, lists).into_par_iter();
         (parts.enumerate()).try_for_each(|(part, (unwon, frontier, due, lists))| {
             let task = FindWins {
                 step: self.step(WINS, part, ply),
-                lost: self.lost,
-                newly_lost: &self.frontiers[LOSSES],
+                losses: &self.losses,
                 unwon,
                 frontier,
                 due: &mut due[WINS],
@@ -200,25 +201,13 @@ impl<'a, const W: usize> Pass<'a, W> {
             };
             dispatch(self.run.simd, task)
         })?;
-        (self.unwon, self.due, self.frontiers[WINS]) = (unwon, due, won);
+        (self.unwon, self.due, self.won) = (unwon, due, won);
         Ok(())
     }
 
     fn load_losses(&mut self, lists: &[Lists], ply: u16) -> Result<()> {
-        let (log, size, loser) = (&self.run.log, self.stage.part_rows, self.sides[LOSSES]);
-        let frontiers = self.frontiers[LOSSES].par_chunks_mut(size / 64);
-        let parts = (self.lost.par_chunks_mut(size), frontiers, lists).into_par_iter();
-        parts.try_for_each(|(lost, frontier, lists)| {
-            frontier.fill(0);
-            let mut decided = lists.decided[loser.index()][LOSSES];
-            if let Some((_, chunk)) = log.pop_if(&mut decided, |value| value == Value::loss(ply))? {
-                let (mut rows, mut pairs) = (chunk.rows(), KingPairs::EMPTY);
-                while let Some(place) = rows.next_row(&mut pairs) {
-                    lost[place] = pairs;
-                    mark(frontier, place, true);
-                }
-            }
-            Ok(())
-        })
+        let loser = self.sides[LOSSES].index();
+        let decided = lists.iter().map(|lists| lists.decided[loser][LOSSES]);
+        self.losses.load(&self.run.log, decided, ply)
     }
 }

@@ -6,12 +6,13 @@ use sissa_tablebase::index::pairs::{Bits, KingPairs};
 use sissa_tablebase::{Result, Value};
 
 use super::log::{Chunk, Link};
+use super::losses::Losses;
 use super::moves::{Move, Moves};
 use super::run::Run;
 use super::slices::Stage;
 use crate::batch::prefetch_row;
 use crate::candidates::Candidates;
-use crate::part::{has, mark};
+use crate::part::mark;
 
 /// What every step is given.
 #[derive(Clone, Copy)]
@@ -112,9 +113,7 @@ impl<const W: usize> Task for FindLosses<'_, W> {
 /// Finds the unwon pairs that have a move to a lost position, or a conversion that wins now.
 pub(super) struct FindWins<'a, const W: usize> {
     pub step: Step<'a>,
-    /// Of the whole stage.
-    pub lost: &'a [KingPairs<W>],
-    pub newly_lost: &'a [u64],
+    pub losses: &'a Losses<'a, W>,
     pub unwon: &'a mut [KingPairs<W>],
     pub frontier: &'a mut [u64],
     pub due: &'a mut Link,
@@ -127,7 +126,7 @@ impl<const W: usize> Task for FindWins<'_, W> {
 
     #[inline(always)]
     fn run<S: InstructionSet>(self, set: S) -> Result<()> {
-        let (step, lost, unwon) = (self.step, self.lost, self.unwon);
+        let (step, losses, unwon) = (self.step, self.losses, self.unwon);
         let (run, value) = (step.run, Value::win(step.ply));
         let (mut wins, mut winning) = (Chunk::default(), KingPairs::EMPTY);
         self.frontier.fill(0);
@@ -149,15 +148,15 @@ impl<const W: usize> Task for FindWins<'_, W> {
             if unwon[place].is_empty() {
                 continue;
             }
-            let (at, is_new) = (first + place, |mv: &&Move| has(self.newly_lost, mv.to));
+            let (at, is_new) = (first + place, |mv: &&Move| losses.has(mv.to));
             let moves = moves.of(set, at).iter().filter(is_new);
-            moves.clone().for_each(|mv| prefetch_row(lost, mv.to));
-            winning = match has(self.newly_lost, at) {
-                true => run.moves.king_steps(set, step.side, &lost[at]),
+            moves.clone().for_each(|mv| losses.prefetch(mv.to));
+            winning = match losses.has(at) {
+                true => run.moves.king_steps(set, step.side, losses.of(at)),
                 false => KingPairs::EMPTY,
             };
             for mv in moves {
-                winning |= step.across(set, mv, &lost[mv.to]);
+                winning |= step.across(set, mv, losses.of(mv.to));
             }
             winning &= unwon[place];
             win(&mut unwon[place], place, &winning);

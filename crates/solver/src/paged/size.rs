@@ -4,6 +4,7 @@ use sissa_chess::Color;
 use sissa_tablebase::Endgame;
 use sissa_tablebase::index::Index;
 use sissa_tablebase::index::grid::Grid;
+use sissa_tablebase::index::ranking::{Group, most_used_rows};
 
 use super::records::record_words;
 use super::slices::{Grain, count_slices};
@@ -38,13 +39,15 @@ impl PagedSize {
         let grid = Grid::of(endgame.rules().board());
         let ((slices, rows), grain) = (count_slices(endgame), Grain::of(grid));
         let stage_rows = rows.min((rows / slices.max(1.0)).max(grain.stage_rows as f64));
-        // Three sets of pairs, and a bit in each of two frontiers and two sets of candidates.
-        let per_row = 3.0 * 8.0 * grid.words() as f64 + 0.5 + PART_BYTES / grain.part_rows as f64;
+        let used_rows = most_used_rows(grid, &Group::list(grid, endgame.material()));
+        let sets = (2.0 * stage_rows + used_rows.min(stage_rows)) * 8.0 * grid.words() as f64;
+        // Two frontiers, two sets of candidates, and the places of the losses.
+        let per_row = 5.0 / 8.0 + PART_BYTES / grain.part_rows as f64;
         PagedSize {
             endgame,
             rows,
             stage_rows,
-            shared: stage_rows * per_row + 16.0 * slices,
+            shared: sets + stage_rows * per_row + 16.0 * slices,
         }
     }
 

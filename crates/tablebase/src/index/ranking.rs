@@ -149,6 +149,16 @@ pub fn count_rows(grid: &Grid, groups: &[Group]) -> f64 {
     groups[0].classes(grid) * later
 }
 
+/// A bound on how many of those rows are in use, by Burnside's lemma.
+pub fn most_used_rows(grid: &Grid, groups: &[Group]) -> f64 {
+    let symmetries = grid.symmetries(groups[0].kind.is_pawn());
+    let fixed = |symmetry| -> f64 {
+        let sets = |group: &Group| group.sets_fixed_by(grid, symmetry).min(group.radix as f64);
+        groups.iter().map(sets).product()
+    };
+    (0..symmetries).map(fixed).sum::<f64>() / symmetries as f64
+}
+
 /// What a set of squares of the leading group becomes.
 #[derive(Clone, Copy)]
 struct Lead {

@@ -130,3 +130,17 @@ fn every_instruction_set_finds_and_lists_the_same_pairs() {
         }
     }
 }
+
+#[test]
+fn the_bound_on_used_rows_holds() {
+    for (board, material) in CASES.into_iter().chain([("4x4", "KQRvKQR")]) {
+        let index = index_of(board, material);
+        let mut cursor = ranking::Cursor::new(&index.ranking);
+        let used = (0..index.rows() as usize).filter(|&row| cursor.seek_used(row).is_some());
+        let (used, grid) = (used.count() as f64, index.ranking.grid);
+        let groups = ranking::Group::list(grid, index.endgame().material());
+        let bound = ranking::most_used_rows(grid, &groups);
+        assert!(used <= bound, "{board} {material}: {used} of {bound}");
+        assert!(material != "KQRvKQR" || bound < 1.02 * used);
+    }
+}
