@@ -10,6 +10,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use sissa_chess::{Bitboard, Castling, Color, Position, Setup, assume_valid};
@@ -40,15 +41,16 @@ struct Edge {
     ends_count: bool,
 }
 
+/// What each pass reads of a position, kept small so that the graph stays in the cache.
 struct Node {
-    position: Position,
+    turn: Color,
     /// The side for which the table's value is a lower bound, if there is one.
     owner: Option<Color>,
     /// The best worth of the moves that leave no right. In a leaf, the table's value.
     exit: Value,
-    /// The other moves; `None` in a leaf.
-    moves: Option<Vec<Edge>>,
-    parents: Vec<Edge>,
+    is_leaf: bool,
+    /// The other moves, among the graph's edges.
+    moves: Range<u32>,
     value: Value,
 }
 
@@ -56,6 +58,11 @@ struct Node {
 pub(super) struct Graph {
     measure: Measure,
     nodes: Vec<Node>,
+    positions: Vec<Position>,
+    parents: Vec<Vec<Edge>>,
+    edges: Vec<Edge>,
+    /// The nodes that are not leaves.
+    expanded: Vec<u32>,
     numbers: FxHashMap<Position, u32>,
 }
 
@@ -64,6 +71,10 @@ impl Graph {
         Graph {
             measure,
             nodes: Vec::new(),
+            positions: Vec::new(),
+            parents: Vec::new(),
+            edges: Vec::new(),
+            expanded: Vec::new(),
             numbers: FxHashMap::default(),
         }
     }
@@ -105,28 +116,26 @@ impl Graph {
         }))?;
         let number = self.nodes.len() as u32;
         self.numbers.insert(position, number);
-        let owner = owner_of(&position);
+        self.positions.push(position);
+        self.parents.push(Vec::new());
         self.nodes.push(Node {
-            position,
-            owner,
+            turn: position.turn,
+            owner: owner_of(&position),
             exit: value,
-            moves: None,
-            parents: Vec::new(),
+            is_leaf: true,
+            moves: 0..0,
             value,
         });
         Ok(number)
     }
 
     fn expand(&mut self, number: u32, table: Table) -> Result<()> {
-        let Node {
-            position,
-            owner,
-            exit,
-            ..
-        } = self.nodes[number as usize];
+        let position = self.positions[number as usize];
+        let Node { owner, exit, .. } = self.nodes[number as usize];
         // The table's value stands for all that the owner can do without its rights.
         let is_owner = owner == Some(position.turn);
-        let (mut exit, mut moves) = (if is_owner { exit } else { Value::NONE }, Vec::new());
+        let mut exit = if is_owner { exit } else { Value::NONE };
+        let first = self.edges.len() as u32;
         for mv in position.legal_moves() {
             let next = position.play(mv);
             if next.castling.any() {
@@ -134,30 +143,36 @@ impl Graph {
                     self.number(&next, table)?,
                     self.counting().metric.ends_count(&position, mv),
                 );
-                self.nodes[node as usize].parents.push(Edge {
+                self.parents[node as usize].push(Edge {
                     node: number,
                     ends_count,
                 });
-                moves.push(Edge { node, ends_count });
+                self.edges.push(Edge { node, ends_count });
             } else if !is_owner || position.is_castling(mv) {
                 let ends_count = self.measure.metric.ends_count(&position, mv);
                 exit = better(exit, self.measure.before_move(table(&next)?, ends_count));
             }
         }
+        let moves = first..self.edges.len() as u32;
         if exit == Value::NONE && moves.is_empty() {
             exit = terminal_value(&position);
         }
         let node = &mut self.nodes[number as usize];
-        (node.exit, node.moves) = (exit, Some(moves));
+        (node.exit, node.moves, node.is_leaf) = (exit, moves, false);
+        self.expanded.push(number);
         Ok(())
+    }
+
+    fn moves(&self, node: &Node) -> &[Edge] {
+        &self.edges[node.moves.start as usize..node.moves.end as usize]
     }
 
     /// The plies within which a win of the owner's would change a node's value.
     fn horizon(&self, number: u32) -> u16 {
         let node = &self.nodes[number as usize];
         let winner = match node.value.outcome() {
-            Some(Outcome::Win) => node.position.turn,
-            Some(Outcome::Loss) => !node.position.turn,
+            Some(Outcome::Win) => node.turn,
+            Some(Outcome::Loss) => !node.turn,
             _ => return ENDLESS,
         };
         match self.measure.metric {
@@ -169,16 +184,16 @@ impl Graph {
 
     /// Expands each leaf that could change the root, and says whether there was one.
     fn grow(&mut self, root: u32, table: Table) -> Result<bool> {
-        let (mut reached, mut has_grown) = (FxHashMap::<u32, u16>::default(), false);
+        let (mut reached, mut has_grown) = (vec![0; self.nodes.len()], false);
         let mut queue = BinaryHeap::from([(self.horizon(root), root)]);
         while let Some((horizon, number)) = queue.pop() {
-            let known = reached.entry(number).or_insert(0);
-            if horizon <= *known {
+            if horizon <= reached[number as usize] {
                 continue;
             }
-            *known = horizon;
-            if self.nodes[number as usize].moves.is_none() {
+            reached[number as usize] = horizon;
+            if self.nodes[number as usize].is_leaf {
                 self.expand(number, table)?;
+                reached.resize(self.nodes.len(), 0);
                 has_grown = true;
             }
             let node = &self.nodes[number as usize];
@@ -192,8 +207,9 @@ impl Graph {
                 _ if edge.ends_count => (0, edge.node),
                 own => (own.min(horizon - u16::from(horizon != ENDLESS)), edge.node),
             };
-            let moves = node.moves.iter().flatten();
-            if node.owner == Some(!node.position.turn) {
+            let is_new = |&(horizon, next): &(u16, u32)| horizon > reached[next as usize];
+            let moves = self.moves(node).iter();
+            if node.owner == Some(!node.turn) {
                 let merit = |edge: &&Edge| {
                     let after = self.nodes[edge.node as usize].value;
                     self.counting().before_move(after, edge.ends_count).merit()
@@ -201,10 +217,11 @@ impl Graph {
                 let best = moves.max_by_key(merit);
                 queue.extend(
                     best.filter(|best| merit(best) > node.exit.merit())
-                        .map(onward),
+                        .map(onward)
+                        .filter(is_new),
                 );
             } else {
-                queue.extend(moves.map(onward));
+                queue.extend(moves.map(onward).filter(is_new));
             }
         }
         Ok(has_grown)
@@ -228,38 +245,39 @@ impl Graph {
     fn retrograde(&self, outcomes: Option<&[Value]>) -> Vec<Value> {
         let step = |value: Value, ends_count| self.counting().before_move(value, ends_count);
         let is_counted = |edge: &&Edge| !edge.ends_count || outcomes.is_none();
-        let (mut states, mut due) = (Vec::with_capacity(self.nodes.len()), BinaryHeap::new());
+        let (mut states, mut due) = (vec![(Value::NONE, 0); self.nodes.len()], BinaryHeap::new());
         // A win is due at once, and a loss when no move is open any more.
-        let announce = |due: &mut BinaryHeap<_>, number: u32, best: Value, open: usize| {
+        let announce = |due: &mut BinaryHeap<_>, number: u32, best: Value, open: u16| {
             if best.outcome() == Some(Outcome::Win) || open == 0 && best != Value::DRAW {
                 due.push(Reverse((best.plies(), number, best.to_code())));
             }
         };
-        for (number, node) in (0..).zip(&self.nodes) {
+        // Most nodes are leaves, whose values are known at the start and need no queue.
+        let known = |node: &Node| if node.is_leaf { node.exit } else { Value::DRAW };
+        let mut values: Vec<Value> = self.nodes.iter().map(known).collect();
+        for &number in &self.expanded {
+            let node = &self.nodes[number as usize];
             let (mut best, mut open) = (node.exit, 0);
-            for edge in node.moves.iter().flatten() {
+            for edge in self.moves(node) {
+                let next = &self.nodes[edge.node as usize];
                 match outcomes {
                     Some(outcomes) if edge.ends_count => {
                         best = better(best, step(outcomes[edge.node as usize], true))
                     }
+                    _ if next.is_leaf => best = better(best, step(next.exit, false)),
                     _ => open += 1,
                 }
             }
             announce(&mut due, number, best, open);
-            states.push((best, open));
+            states[number as usize] = (best, open);
         }
-        let mut values = vec![Value::DRAW; self.nodes.len()];
         while let Some(Reverse((_, number, code))) = due.pop() {
             if values[number as usize] != Value::DRAW {
                 continue;
             }
             values[number as usize] = Value::from_code(code);
             let worth = step(Value::from_code(code), false);
-            for parent in self.nodes[number as usize]
-                .parents
-                .iter()
-                .filter(is_counted)
-            {
+            for parent in self.parents[number as usize].iter().filter(is_counted) {
                 let (best, open) = &mut states[parent.node as usize];
                 let was_won = best.outcome() == Some(Outcome::Win) && best.merit() >= worth.merit();
                 (*best, *open) = (better(*best, worth), *open - 1);
