@@ -32,8 +32,10 @@ const MIN_STRATA_FOR_PRECISION: u64 = 128;
 const POPULATION_PER_PLY: u64 = 512;
 /// The moves in a unit of a long run: a few seconds' worth.
 const MOVES_PER_UNIT: u64 = 200_000_000;
-/// Merging one child costs about as much as a short walk, and should take a small part of the time.
-const SAMPLES_PER_CHILD: u64 = 6;
+/// A merged ply pays once each of its positions gets a few walks.
+const SAMPLES_PER_CHILD: u64 = 2;
+/// So many children are merged within the cache, and pay sooner.
+const CHEAP_CHILDREN: u64 = 1 << 21;
 /// Enough for ply 6 of standard chess, in under 1 GiB.
 const MAX_CHILDREN: u64 = 24_000_000;
 const BYTES_PER_CHILD: u64 = 64;
@@ -139,12 +141,16 @@ impl Strata {
             StageSize::Whole(samples) => (samples, None),
             StageSize::Hurried(samples, plies) => (samples, Some(plies)),
         };
-        let wanted = (samples / SAMPLES_PER_CHILD).min(MAX_CHILDREN);
-        let room = || available_memory().map_or(wanted, |bytes| bytes / BYTES_PER_CHILD);
-        let children = job.decide("frontier", || wanted.min(room()))?;
-        if children < wanted {
-            job.warn("memory is short, so the frontier is smaller and a seed may give other digits than usual");
-        }
+        let wanted = (samples / SAMPLES_PER_CHILD)
+            .max(samples.min(CHEAP_CHILDREN))
+            .min(MAX_CHILDREN);
+        let children = job.decide("frontier", || {
+            let room = available_memory().map_or(wanted, |bytes| bytes / BYTES_PER_CHILD);
+            if room < wanted {
+                job.warn("memory is short, so the frontier is smaller and a seed may give other digits than usual");
+            }
+            wanted.min(room)
+        })?;
         let Estimator {
             position, depth, ..
         } = *request;
@@ -316,7 +322,8 @@ mod tests {
             panic!("it cannot be exact");
         };
         let plies: usize = levels.iter().map(|level| level.proposals.len()).sum();
-        assert_eq!(plies + 1, 10_000);
+        // The frontier has the first ply, and the last is counted.
+        assert_eq!(plies + 2, 10_000);
         levels.dedup_by(|a, b| Arc::ptr_eq(a, b));
         assert!(levels.len() < 25);
         assert!(matches!(StageSize::within(50, 13), StageSize::Whole(64)));
