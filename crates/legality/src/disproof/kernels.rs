@@ -72,7 +72,7 @@ fn explain(setup: &Setup, promotions: bool, obstacle: Obstacle) -> String {
         ),
         Obstacle::Enclosed(Piece { color, role }, region) => format!(
             "pawns enclose {}, and no order of the pawn moves and captures that the position needs \
-             lets a {role} of {color}'s in to {}",
+             lets a {role} of {color}'s get to {} and stay clear of the promotions",
             men(color, role, region),
             words::list(Bitboard(region), "or")
         ),

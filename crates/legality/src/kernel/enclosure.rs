@@ -34,7 +34,10 @@ impl Enclosure {
                     .map(|file| FILE_A << file)
                     .filter(|file| file & border != 0)
                     .sum::<u64>();
-                if files.count_ones() <= 8 * WIDTH && region & homes(color, role) == 0 {
+                // At home it is only in the way of an enemy pawn that promotes.
+                let matters = region & homes(color, role) == 0
+                    || placement.men(!color, Role::Pawn).count_ones() < 8;
+                if files.count_ones() <= 8 * WIDTH && matters {
                     enclosures.push(Self {
                         piece: Piece::new(color, role),
                         region,

@@ -2,8 +2,9 @@
 //!
 //! Theorem: take a game back, and watch only one piece and the pawns of a few files. The pawns
 //! retreat a square at a time, onto squares free of pawns and of the piece, and undo the kernel's
-//! captures in order and on ranks that fit. Between their moves the piece stays in one region. In
-//! the end it has left those files, reached a home square or become a pawn. So if no order of
+//! captures in order and on ranks that fit. Between their moves the piece stays in one region, and
+//! it is off a square while a pawn promotes there. In the end it has left those files, become a
+//! pawn, or reached a home square with no promotion left to undo beside it. So if no order of
 //! retreats lets it do any of these, no game has this kernel. Leaving out the other men, and the
 //! pawns that pieces capture, only gives it more room.
 
@@ -57,6 +58,8 @@ fn behind(color: Color, square: u8, file: usize) -> u8 {
 /// The search for a way out of one enclosure.
 pub(super) struct Escape<'a> {
     pub enclosure: Enclosure,
+    /// Whether the kernel has a promotion to spare for the piece.
+    pub may_be_promoted: bool,
     pub unmoved: u64,
     pub pending_captures: &'a [PendingCapture],
     pub constraints: &'a RankConstraints,
@@ -75,11 +78,8 @@ impl Escape<'_> {
             region: self.enclosure.region,
         }];
         let mut seen = FxHashSet::default();
-        let Piece { color, role } = self.enclosure.piece;
         while let Some(state) = stack.pop() {
-            if state.region & (!self.enclosure.files | homes(color, role)) != 0
-                || seen.len() > MOST_STATES
-            {
+            if self.is_out(&state) || seen.len() > MOST_STATES {
                 return true;
             }
             if state.region != 0 && seen.insert(state) {
@@ -89,6 +89,15 @@ impl Escape<'_> {
             }
         }
         false
+    }
+
+    fn is_out(&self, state: &EscapeState) -> bool {
+        let Piece { color, role } = self.enclosure.piece;
+        let needs_region = |&square: &u8| {
+            square != AWAY && has_promoted(square) && state.region & bit(square) != 0
+        };
+        state.region & !self.enclosure.files != 0
+            || state.region & homes(color, role) != 0 && !state.pawns.iter().any(needs_region)
     }
 
     fn watched(&self, square: u8) -> u8 {
@@ -125,8 +134,10 @@ impl Escape<'_> {
             pawns[victim] = self.watched(from);
         }
         let Piece { color, role } = self.enclosure.piece;
-        let is_the_piece =
-            has_promoted(from) && color_of(pawn) == color && state.region & bit(from) != 0;
+        let is_the_piece = self.may_be_promoted
+            && has_promoted(from)
+            && color_of(pawn) == color
+            && state.region & bit(from) != 0;
         let seeds = state.region & !(bit(from) | bit(to));
         let region = if is_the_piece {
             u64::MAX

@@ -5,12 +5,12 @@
 //! or promotes; and a missing piece is captured within its region. A pawn that a piece captures is
 //! left out after its own last capture, which only drops constraints.
 
-use sissa_chess::{Color, Square};
+use sissa_chess::{Color, Piece, Square};
 
 use super::Obstacle;
 use super::capture::{Capture, Kernel, OtherPawn, PendingCapture, Victim};
 use super::escape::Escape;
-use super::goal::Goal;
+use super::goal::{ConfinedPiece, Goal};
 use super::pawn_ends::{LastChanges, NamedColumns, Pawn, PawnEnd, color_of, ends};
 use super::rank_constraints::{FIRST, RankConstraints, Ranks, span};
 use super::state::ColumnCapture;
@@ -41,6 +41,8 @@ struct Fitter<'a> {
     goal: &'a Goal,
     ends: [PawnEnd; 16],
     last_capture: [usize; 16],
+    /// Each side's promotions beyond those that the goal needs.
+    extras: [i32; 2],
     constraints: RankConstraints,
     /// Each pawn's latest unknown.
     latest: [Option<usize>; 16],
@@ -233,8 +235,14 @@ impl Fitter<'_> {
         let (unmoved, pending_captures, constraints) =
             (self.goal.unmoved, &self.pending_captures, &self.constraints);
         let enclosure = self.goal.enclosures.iter().find(|&&enclosure| {
+            // Theorem: with no extra promotion, each one gives a piece that the goal needs promoted.
+            let Piece { color, role } = enclosure.piece;
+            let is_needed =
+                |piece: &ConfinedPiece| piece.role == role && piece.region & enclosure.region != 0;
             let escape = Escape {
                 enclosure,
+                may_be_promoted: self.extras[color as usize] > 0
+                    || self.goal.side(color).promoted.iter().any(is_needed),
                 unmoved,
                 pending_captures,
                 constraints,
@@ -312,8 +320,17 @@ pub(super) fn fit(
 ) -> Option<Kernel> {
     let (ends, last_capture) = ends(goal, path, last_changes);
     let (constraints, pending_captures) = (RankConstraints::default(), Vec::new());
+    let extras = Color::ALL.map(|color| {
+        let made: i32 = last_changes
+            .promotions
+            .iter()
+            .map(|counts| counts[color as usize])
+            .sum();
+        made - goal.side(color).promoted.len() as i32
+    });
     let mut fitter = Fitter {
         goal,
+        extras,
         ends,
         last_capture,
         constraints,
@@ -327,14 +344,6 @@ pub(super) fn fit(
     }
     fitter.promote_past_barriers()?;
     let missing = Color::ALL.map(|color| (1 << goal.side(color).missing.len()) - 1);
-    let extras = Color::ALL.map(|color| {
-        let made: i32 = last_changes
-            .promotions
-            .iter()
-            .map(|counts| counts[color as usize])
-            .sum();
-        made - goal.side(color).promoted.len() as i32
-    });
     let fits = fitter.constraints.tighten() && fitter.choose_victims(0, missing, extras, generator);
     fits.then(|| fitter.choose_ranks(anywhere, generator))
 }

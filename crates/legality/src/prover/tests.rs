@@ -67,6 +67,21 @@ fn their_near_misses_and_tangled_positions_get_games() {
     }
 }
 
+/// A pawn must promote on f8 after the one on g7 has shut the bishop in there.
+#[test]
+fn a_bishop_that_is_shut_in_on_a_square_of_promotion_is_disproved() {
+    for fen in [
+        "5b1N/1k2p1Pp/6pR/2rNP2B/4rRQ1/3nNN2/1Bnnr1RP/4nnnK b - -",
+        "5B1N/1k2p1Pp/6pR/2rNP2B/4rRQ1/3nNN2/1bnnr1RP/4nnnK b - -",
+    ] {
+        let verdict = verdict(Prover::default(), fen).to_string();
+        assert!(
+            verdict.starts_with("illegal: pawns enclose the bishop on f8"),
+            "{fen} {verdict}"
+        );
+    }
+}
+
 #[test]
 fn no_disproof_applies_early_in_a_game() {
     let mut random = stream(7, "test", 0);
