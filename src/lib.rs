@@ -53,8 +53,8 @@ pub mod legality {
     pub use sissa_legality::{
         ByPieces, EstimateError, Fate, FunnelRow, LastMove, Moments, NotStandard, PiecesError,
         PiecesRow, Population, PositionEstimate, PositionEstimator, ProofGame, ProveError, Prover,
-        Rank, RankError, Ranking, Reason, Retraction, Right, RightStatus, Rule, Stages, Turn,
-        Urposition, Verdict, estimate_positions,
+        Rank, RankError, Ranking, Reason, Retraction, Right, RightStatus, Rule, Stages, Terminal,
+        Turn, Urposition, Verdict, estimate_positions,
     };
 }
 

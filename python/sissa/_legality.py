@@ -166,6 +166,7 @@ def estimate_positions(
     effort: int = 1,
     pieces: int | None = None,
     no_promotions: bool = False,
+    only: Literal["checkmates", "stalemates"] | None = None,
     threads: int | None = None,
     checkpoint: FilePath | None = None,
     client: Client | None = None,
@@ -173,12 +174,16 @@ def estimate_positions(
     """Estimates the number of legal positions of chess. The interval covers the unknown draws.
 
     ``pieces`` counts those with exactly so many men. ``no_promotions`` bars promotions from games.
+    ``only`` counts the checkmates or the stalemates.
     """
+    if only not in (None, "checkmates", "stalemates"):
+        raise _native.InputError(f'only must be "checkmates" or "stalemates", not {only!r}')
     found = _native.estimate_positions(
         runner(threads, checkpoint, client),
         sampling(samples, time, precision, seed),
         whole("effort", effort, 1, _MOST_EFFORT),
         optional("pieces", pieces, 2, 32),
         no_promotions,
+        None if only is None else only == "checkmates",
     )
     return estimate_from(found)

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use serde_json::json;
 use sissa_chess::{Setup, read_fen_prefix};
 use sissa_legality::{
-    Population, PositionEstimator, ProofBatch, Prover, Ranking, Urposition, Verdict,
+    Population, PositionEstimator, ProofBatch, Prover, Ranking, Terminal, Urposition, Verdict,
 };
 
 use crate::error::{bad_input, exception, parse};
@@ -51,16 +51,12 @@ impl Proving {
 
 #[pyfunction]
 pub fn retract(py: Python<'_>, runner: &Runner, fen: &str, proving: Proving) -> PyResult<String> {
-    // A placement alone leaves the turn and the rights open.
-    let is_diagram = !fen.trim().contains([' ', '_']);
-    let setup: Setup = match is_diagram {
-        true => parse(&format!("{fen} w"))?,
-        false => parse(fen)?,
-    };
+    let diagram = sissa_facade::bare_diagram(fen);
+    let setup: Setup = diagram.map_or_else(|| parse(fen), Ok)?;
     runner.json(py, move |job| {
-        Ok(match is_diagram {
-            true => proving.prover().retract_diagram(&setup, job)?,
-            false => proving.prover().retract(&setup, job)?,
+        Ok(match diagram {
+            Some(_) => proving.prover().retract_diagram(&setup, job)?,
+            None => proving.prover().retract(&setup, job)?,
         })
     })
 }
@@ -118,6 +114,7 @@ pub fn estimate_positions(
     effort: u32,
     pieces: Option<u32>,
     no_promotions: bool,
+    checkmates: Option<bool>,
 ) -> PyResult<String> {
     let budget = sampling.budget(sissa_facade::POSITIONS_BUDGET)?;
     let mut population = Population::default();
@@ -130,6 +127,10 @@ pub fn estimate_positions(
     runner.json(py, move |job| {
         let mut estimator = PositionEstimator::new(budget, sampling.seed(job)?);
         (estimator.effort, estimator.population) = (effort, population);
+        estimator.terminal = checkmates.map(|checkmates| match checkmates {
+            true => Terminal::Checkmate,
+            false => Terminal::Stalemate,
+        });
         Ok(estimator.run(None, job)?)
     })
 }

@@ -35,6 +35,7 @@ fn prepare(text: &PlanText) -> Result<sissa_jobs::Worker, JobError> {
         sissa_legality::LegalSample,
         sissa_legality::ProofBatch,
         sissa_legality::Rounds,
+        sissa_legality::TerminalRuns,
         sissa_outcomes::OutcomePlan,
         sissa_search::SearchPlan,
         sissa_facade::tables::PackPlan,

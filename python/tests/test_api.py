@@ -84,6 +84,7 @@ def test_a_position_is_anything_with_a_fen_method():
         (lambda: sissa.estimate_games(5, samples=10, time=1), "only one"),
         (lambda: sissa.estimate_games(5, method="guess"), "guess"),
         (lambda: sissa.estimate_positions(samples=1), "2 samples"),
+        (lambda: sissa.estimate_positions(only="draws"), "stalemates"),
         (lambda: sissa.count_positions("9x9"), "not a board"),
         (lambda: sissa.count_positions("2x3", material="KQQQQQvK"), "2x3"),
         (lambda: sissa.count_endgames(limit="few"), "few"),
@@ -164,6 +165,8 @@ def test_last_moves_are_listed():
 def test_legal_positions_are_estimated_by_their_men():
     found = sissa.estimate_positions(pieces=4, samples=200, seed=1)
     assert 1e8 < found.estimate < 1e10
+    mates = sissa.estimate_positions(pieces=4, only="checkmates", samples=200, seed=1)
+    assert 0 < mates.estimate < found.estimate / 100
 
 
 def test_the_50_move_rule_has_tables_of_its_own(tmp_path):

@@ -333,6 +333,45 @@ fn a_single_position_gets_a_short_game() {
 }
 
 #[test]
+fn checkmates_are_estimated_alike_on_any_threads_and_from_a_checkpoint() {
+    let folder = tempfile::tempdir().unwrap();
+    let checkpoint = folder.path().join("run");
+    let estimate = |more: &[&str]| {
+        let mut args = vec!["estimate", "positions", "--only", "checkmates"];
+        args.extend(
+            ["--samples", "1e5", "--seed", "1", "--json"]
+                .iter()
+                .chain(more),
+        );
+        sissa(&args).json()["estimate"]
+            .as_str()
+            .unwrap()
+            .parse::<f64>()
+            .unwrap()
+    };
+    let first = estimate(&["--checkpoint", checkpoint.to_str().unwrap()]);
+    assert!((1e43..3e43).contains(&first), "{first}");
+    assert_eq!(
+        estimate(&["--checkpoint", checkpoint.to_str().unwrap()]),
+        first
+    );
+    assert_eq!(estimate(&["--threads", "1"]), first);
+
+    let kings = [
+        "estimate",
+        "positions",
+        "--pieces",
+        "2",
+        "--samples",
+        "2",
+        "--only",
+    ];
+    let text = sissa(&[&kings[..], &["checkmates"]].concat()).ok();
+    assert!(text.contains("Legal checkmates with 2 men: 0"), "{text}");
+    sissa(&[&kings[..], &["draws"]].concat()).fails(2, "stalemates");
+}
+
+#[test]
 fn estimates_and_samples_take_a_number_of_men() {
     let kings = sissa(&["estimate", "positions", "--pieces", "2"]).ok();
     assert!(

@@ -87,6 +87,13 @@ fn the_census_of_chess_agrees_with_what_it_quotes() {
             );
         }
     }
+    let by_pieces = json["legal_by_pieces"]["rows"].as_array().unwrap();
+    let sum: f64 = by_pieces.iter().map(|row| number(&row["estimate"])).sum();
+    assert_eq!(by_pieces.len(), 31);
+    assert!(
+        (sum / number(&json["legal_positions"]["published"]) - 1.0).abs() < 0.3,
+        "{sum}"
+    );
     for row in &json["endgames"]["rows"].as_array().unwrap()[..11] {
         assert_eq!(row["endgames"], row["published"]);
     }

@@ -15,7 +15,7 @@ mod threads;
 pub use diagram::{ArrowError, Diagram};
 pub use error::ErrorKind;
 pub use request::{
-    POSITIONS_BUDGET, RequestError, find_rules, find_variant, settle_budget, settle_rules,
-    settle_seed, start_position,
+    POSITIONS_BUDGET, RequestError, bare_diagram, find_rules, find_variant, settle_budget,
+    settle_rules, settle_seed, start_position,
 };
 pub use threads::thread_pool;

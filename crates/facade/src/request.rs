@@ -4,7 +4,7 @@ use std::path::Path;
 
 use sissa_chess::pgn::{self, MovetextError};
 use sissa_chess::{
-    Board, BoardError, Position, PositionError, Rules, Variant, VariantError, Variants,
+    Board, BoardError, Position, PositionError, Rules, Setup, Variant, VariantError, Variants,
 };
 use sissa_jobs::{Job, JobError, JobExt};
 use sissa_sampling::{Budget, BudgetError, random_seed};
@@ -120,6 +120,16 @@ pub fn settle_budget(
 pub fn settle_seed(given: Option<u64>, job: &Job) -> Result<u64, JobError> {
     let recorded = job.decide("seed", || given.unwrap_or_else(random_seed))?;
     Ok(given.unwrap_or(recorded))
+}
+
+/// The men of a FEN that has only its first field, and so leaves the turn and the rights open.
+pub fn bare_diagram(text: &str) -> Option<Setup> {
+    let text = Some(text.trim()).filter(|text| !text.contains(char::is_whitespace))?;
+    // A link or a FEN with underscores has its own turn, and takes no other.
+    format!("{text} w")
+        .parse()
+        .ok()
+        .filter(|_| !text.contains('_'))
 }
 
 #[cfg(test)]

@@ -1,6 +1,6 @@
-//! Runs the disproofs on positions of random games, and fails if any is called illegal.
+//! Runs the disproofs on the middle and last positions of random games, and fails if any is called illegal.
 //!
-//! `cargo bench -p sissa-legality --bench soundness -- [POSITIONS [SEED]]`
+//! `cargo bench -p sissa-legality --bench soundness -- [GAMES [SEED]]`
 
 use rand::Rng;
 use sissa_chess::{Color, Position, Role, number};
@@ -10,7 +10,7 @@ use sissa_machine::cpu_time;
 use sissa_sampling::stream;
 
 /// One position in this many also gets the deep disproofs that follow a failed search for a game.
-const DEEP_EVERY: usize = 200;
+const DEEP_EVERY: usize = 401;
 
 fn has_promoted(position: &Position) -> bool {
     let limits = [
@@ -33,11 +33,12 @@ fn main() {
             .next()
             .map_or(default, |word| number::parse(&word).unwrap())
     };
-    let (count, seed): (usize, _) = (next(100_000), next(1));
+    let (count, seed): (usize, _) = (next(10_000), next(1));
     let mut random = stream(seed as u64, "soundness", 0);
     let games = std::iter::repeat_with(|| {
         let plies = random.random_range(10..300);
-        playout(&mut random, plies)
+        let game = playout(&mut random, plies);
+        [game[game.len() / 2], game[game.len() - 1]]
     });
     let (prover, job) = (Prover::default(), Job::default());
     let mut features = [
@@ -47,7 +48,7 @@ fn main() {
         ("a check", 0),
     ];
     let started = cpu_time();
-    for (index, position) in games.flatten().take(count).enumerate() {
+    for (index, position) in games.take(count).flatten().enumerate() {
         let reason = match index % DEEP_EVERY {
             0 => disprove_fully(prover, &position, &job),
             _ => prover.disprove(&position),
@@ -67,7 +68,7 @@ fn main() {
             .for_each(|(feature, has)| feature.1 += usize::from(has));
     }
     println!(
-        "{count} positions, none called illegal, in {:.1} CPU seconds",
+        "{count} games, no position called illegal, in {:.1} CPU seconds",
         (cpu_time() - started).as_secs_f64()
     );
     features

@@ -48,8 +48,8 @@ mod verdict;
 pub use batch::ProofBatch;
 pub use estimate::{
     ByPieces, EstimateError, EveryDraw, Fate, FunnelRow, Moments, PiecesRow, PositionEstimate,
-    PositionEstimator, Rounds, Stages, VerdictFile, VerdictLineError, estimate_positions,
-    estimate_positions_quickly,
+    PositionEstimator, Rounds, Stages, Terminal, TerminalRuns, VerdictFile, VerdictLineError,
+    estimate_by_pieces_quickly, estimate_positions, estimate_positions_quickly,
 };
 pub use playout::playout;
 pub use population::{PiecesError, Population};

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use sissa_sampling::{Stream, stream};
 
-use crate::ranking::Subset;
+use crate::ranking::{Draw, Subset};
 use crate::{Prover, Rank, Ranking, Urposition};
 
 /// All legal positions, by default, or a part of them.
@@ -52,6 +52,10 @@ impl Population {
     /// The number of men, if it is fixed.
     pub fn pieces(&self) -> Option<u32> {
         self.pieces.map(u32::from)
+    }
+
+    pub(crate) fn has_promotions(&self) -> bool {
+        !self.no_promotions
     }
 
     pub(crate) fn is_whole(&self) -> bool {
@@ -104,9 +108,17 @@ impl Sampler {
             .map_or_else(|| Ranking::get().full_size(), Subset::size)
     }
 
-    pub(crate) fn draw(&self, random: &mut Stream) -> (Rank, Urposition) {
-        with_urposition(match &self.0 {
+    pub(crate) fn draw(&self, random: &mut Stream) -> Draw {
+        match &self.0 {
             Some(subset) => subset.draw(random),
+            None => Ranking::get().draw(random),
+        }
+    }
+
+    /// A draw with its rank, which takes several times as long.
+    pub(crate) fn draw_ranked(&self, random: &mut Stream) -> (Rank, Urposition) {
+        with_urposition(match &self.0 {
+            Some(subset) => subset.draw_rank(random),
             None => self.size().draw_below(random),
         })
     }

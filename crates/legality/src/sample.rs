@@ -20,7 +20,7 @@ pub(crate) fn block(
     number: u64,
 ) -> impl Iterator<Item = (Rank, Urposition)> {
     let mut random = population.stream(seed, "ranks", number);
-    (0..BLOCK).map(move |_| sampler.draw(&mut random))
+    (0..BLOCK).map(move |_| sampler.draw_ranked(&mut random))
 }
 
 /// Independent, uniformly random urpositions of the published ranking, without end.

@@ -42,6 +42,12 @@ pub(crate) fn standard(setup: &Setup) -> Result<Setup, NotStandard> {
     })
 }
 
+/// Whether the side that is not to move is in check, be it from the other king.
+pub(crate) fn is_waiting_side_in_check(setup: &Setup) -> bool {
+    let king = setup.men(!setup.turn, Role::King).first();
+    king.is_some_and(|king| setup.attackers(king, setup.turn, setup.occupied()).any())
+}
+
 /// Whether an en passant square is set, though no capture there is legal.
 pub(crate) fn has_unusable_en_passant(setup: &Setup) -> bool {
     setup.en_passant.is_some()

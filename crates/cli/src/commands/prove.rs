@@ -4,8 +4,8 @@ use std::ops::ControlFlow;
 
 use anyhow::Result;
 use serde::Serialize;
-use sissa_chess::Setup;
 use sissa_chess::text::Line;
+use sissa_facade::bare_diagram;
 use sissa_jobs::{Job, JobExt};
 use sissa_legality::{ProofBatch, Prover, Verdict};
 
@@ -64,12 +64,6 @@ impl ProverArgs {
         (prover.any_rights, prover.no_promotions) = (self.any_rights, self.no_promotions);
         prover
     }
-}
-
-/// The men of a FEN that has only its first field.
-pub fn bare_diagram(text: &str) -> Option<Setup> {
-    let text = Some(text.trim()).filter(|text| !text.contains(char::is_whitespace))?;
-    read_fen(&format!("{text} w")).ok().map(|(setup, _)| setup)
 }
 
 /// How hard to try.

@@ -3,9 +3,10 @@
 use std::fmt::Write;
 
 use anyhow::Result;
+use sissa_facade::bare_diagram;
 use sissa_legality::{LastMove, Retraction, Verdict};
 
-use super::prove::{ProverArgs, bare_diagram};
+use super::prove::ProverArgs;
 use crate::Context;
 use crate::items::read_fen;
 

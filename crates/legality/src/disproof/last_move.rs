@@ -8,6 +8,8 @@
 //!
 //! The search collects such a set. It compares whole positions, and gives up at any limit.
 
+use std::sync::LazyLock;
+
 use rustc_hash::FxHashSet;
 use sissa_chess::unmoves::{Retro, Uncaptures, UnmoveKind};
 use sissa_chess::{Color, Position};
@@ -18,6 +20,8 @@ use crate::{Reason, Rule};
 
 /// Keeps the recursion within a thread's stack.
 const MAX_DEPTH: u32 = 200;
+
+static START: LazyLock<Position> = LazyLock::new(Position::default);
 
 /// When to give up.
 #[derive(Clone, Copy)]
@@ -50,7 +54,6 @@ pub(crate) fn retract(
         seen: FxHashSet::default(),
         limits,
         dearer_rule,
-        start: Position::default(),
     };
     match search.close(retro, 0, 0) {
         Ok(dead_end) => {
@@ -67,7 +70,6 @@ struct RetractionSearch<'a> {
     seen: FxHashSet<Retro>,
     limits: RetractionLimits,
     dearer_rule: &'a mut dyn FnMut(&Retro) -> Result<(), Reason>,
-    start: Position,
 }
 
 /// A line along which the search gave up.
@@ -82,8 +84,8 @@ impl RetractionSearch<'_> {
         } else {
             without_check + 1
         };
-        let is_start = (retro.roles, retro.colors, retro.turn)
-            == (self.start.roles, self.start.colors, Color::White);
+        let is_start =
+            (retro.roles, retro.colors, retro.turn) == (START.roles, START.colors, Color::White);
         if is_start || without_check > self.limits.plies_without_check || depth == MAX_DEPTH {
             return Err(GaveUp {
                 irreversible: false,

@@ -63,6 +63,11 @@ pub(super) enum Shortage {
     Captures(Color),
 }
 
+/// Whether a placement meets both theorems.
+pub(crate) fn has_possible_material(setup: &Setup) -> bool {
+    shortage(setup, promoted(setup)).is_none()
+}
+
 pub(super) fn inspect(setup: &Setup) -> Result<(), Reason> {
     let promoted = promoted(setup);
     let Some(shortage) = shortage(setup, promoted) else {

@@ -23,7 +23,9 @@ use sissa_chess::unmoves::Retro;
 pub(crate) use kernels::inspect as inspect_kernels;
 pub(crate) use knights::inspect as inspect_knights;
 pub(crate) use last_move::{RetractionLimits, WayBack, retract};
-pub(crate) use material::{inspect_without_promotions, promoted, spare_captures};
+pub(crate) use material::{
+    has_possible_material, inspect_without_promotions, promoted, spare_captures,
+};
 
 use crate::Reason;
 use reachability::Reachability;

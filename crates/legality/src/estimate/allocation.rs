@@ -7,8 +7,8 @@ use super::counts::{STRATA, StageCounts};
 
 /// About what one draw costs in each stage. Only their ratios matter, and an error by a factor of two
 /// widens the interval by a few percent. Timing them instead would keep runs from repeating.
-const CHEAP_SECONDS: f64 = 3e-6;
-const KERNEL_SECONDS: f64 = 2e-4;
+const CHEAP_SECONDS: f64 = 1e-6;
+const KERNEL_SECONDS: [f64; STRATA] = [1e-4, 2e-4, 4e-4];
 const GAME_SECONDS: f64 = 4e-3;
 /// The fewest draws for the cheap stage's normal interval to stand on.
 pub(super) const LEAST_DRAWS: u64 = 2000;
@@ -57,10 +57,19 @@ impl Allocation {
         games: 5.0,
     };
 
+    /// A rough look at a part of the positions.
+    pub const QUICK_PART: Allocation = Allocation {
+        cheap: 5000.0,
+        kernels: [50.0, 0.0, 0.0],
+        games: 6.0,
+    };
+
     /// About how long a round takes on one thread.
     pub fn seconds(&self) -> f64 {
         self.cheap * CHEAP_SECONDS
-            + self.kernels.iter().sum::<f64>() * KERNEL_SECONDS
+            + (self.kernels.iter().zip(KERNEL_SECONDS))
+                .map(|(draws, seconds)| draws * seconds)
+                .sum::<f64>()
             + self.games * GAME_SECONDS
     }
 
@@ -130,19 +139,21 @@ impl Model {
         let (cheap, strata) = pilot.variances();
         let unit = pilot.survivors().max(1e-3).powi(2);
         // A small pilot seldom meets a failed game, so allow for a few.
-        let failed = (1.0 - pilot.legal_range()[0] as f64 / pilot.games.size as f64).max(0.001);
+        let is_part = pilot.kernels[1].size == 0;
+        let failed = (1.0 - pilot.legal_range()[0] as f64 / pilot.games.size as f64)
+            .max(if is_part { 0.001 } else { 0.0003 });
         let (mut kernel_seconds, mut game_seconds) = (KERNEL_SECONDS, GAME_SECONDS);
-        if pilot.kernels[1].size == 0 {
+        if is_part {
             // In a part of the positions, the search for a draw that reaches a stage can cost more than the stage.
             let [candidates, survivors] =
                 [pilot.candidates(), pilot.survivors()].map(|share| share.max(1e-4));
-            kernel_seconds += CHEAP_SECONDS / candidates;
-            game_seconds += kernel_seconds * candidates / survivors;
+            kernel_seconds[0] += CHEAP_SECONDS / candidates;
+            game_seconds += kernel_seconds[0] * candidates / survivors;
         }
         Model {
             cheap: Stage::new(CHEAP_SECONDS, cheap / unit),
             kernels: std::array::from_fn(|stratum| {
-                Stage::new(kernel_seconds, strata[stratum] / unit)
+                Stage::new(kernel_seconds[stratum], strata[stratum] / unit)
             }),
             games: Stage::new(game_seconds, failed),
         }

@@ -3,8 +3,9 @@
 use serde::Serialize;
 use sissa_sampling::Estimate;
 
-use super::PositionEstimate;
 use super::funnel::Fate;
+use super::{EstimateError, PositionEstimate};
+use crate::Population;
 
 /// The legal positions by their number of men.
 #[derive(Clone, Debug, Serialize)]
@@ -29,7 +30,24 @@ pub struct PiecesRow {
 }
 
 impl ByPieces {
-    pub(super) fn new(rows: Vec<PiecesRow>) -> ByPieces {
+    /// Divides a population by its men, and makes an `estimate` of each part.
+    pub(super) fn of(
+        population: Population,
+        estimate: impl Fn(Population) -> Result<PositionEstimate, EstimateError>,
+    ) -> Result<ByPieces, EstimateError> {
+        let row = |pieces| {
+            let part = population
+                .with_pieces(pieces)
+                .expect("the number is in range");
+            estimate(part).map(|positions| PiecesRow { pieces, positions })
+        };
+        (2..=32)
+            .map(row)
+            .collect::<Result<_, _>>()
+            .map(ByPieces::new)
+    }
+
+    fn new(rows: Vec<PiecesRow>) -> ByPieces {
         let parts = rows.iter().map(|row| {
             let PositionEstimate {
                 estimate,

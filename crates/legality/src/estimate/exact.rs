@@ -43,6 +43,11 @@ fn decode(number: u32, men: u32) -> Option<Setup> {
     (setup.occupied().len() == men).then_some(setup)
 }
 
+/// Every urposition with so many men, and its number.
+pub(super) fn all_with(men: u32) -> impl Iterator<Item = (u32, Setup)> {
+    (0..NUMBERS[men as usize - 2]).filter_map(move |number| Some((number, decode(number, men)?)))
+}
+
 fn encode(position: &Position) -> u32 {
     let square = |squares: Bitboard| squares.0.trailing_zeros();
     let [white, black] = Color::ALL.map(|color| square(position.men(color, Role::King)));
@@ -87,7 +92,7 @@ pub(super) fn count(
     let numbers = NUMBERS[men as usize - 2];
     let (mut legal, mut fates) = (vec![false; numbers as usize], Counter::default());
     job.stage("proving every position", None);
-    for (number, setup) in (0..numbers).filter_map(|number| Some((number, decode(number, men)?))) {
+    for (number, setup) in all_with(men) {
         let mut fate = Fate::Legal;
         if !legal[number as usize] {
             let verdict = prover.prove_standard(&setup, job)?;

@@ -10,7 +10,9 @@ mod funnel;
 mod rounds;
 mod saved;
 mod scores;
+mod splitting;
 mod staged;
+mod terminal;
 mod verdict_file;
 
 use std::io;
@@ -27,10 +29,15 @@ pub use every_draw::EveryDraw;
 pub use funnel::{Fate, FunnelRow};
 pub use rounds::Rounds;
 pub use scores::Moments;
+pub use splitting::Terminal;
 pub use staged::Stages;
+pub use terminal::TerminalRuns;
 pub use verdict_file::{VerdictFile, VerdictLineError};
 
 use crate::{Population, Prover, Rank};
+
+const TOO_MANY_UNKNOWN: &str =
+    "too many positions stay unknown for this precision: raise the effort";
 
 /// An estimate of the number of legal positions, and how it came about.
 ///
@@ -160,6 +167,8 @@ pub struct PositionEstimator {
     pub effort: u32,
     /// What to count.
     pub population: Population,
+    /// Counts only the checkmates or the stalemates of the population. No verdicts are then saved.
+    pub terminal: Option<Terminal>,
 }
 
 impl PositionEstimator {
@@ -170,6 +179,7 @@ impl PositionEstimator {
             seed,
             effort: Prover::default().effort,
             population: Population::default(),
+            terminal: None,
         }
     }
 
@@ -185,6 +195,13 @@ impl PositionEstimator {
         let few_men = population.pieces().filter(|&men| men <= exact::MOST_MEN);
         let result = match (self.budget.validated()?, few_men) {
             (Budget::Samples(1), _) => return Err(EstimateError::OneSample),
+            (budget, _) if let Some(terminal) = self.terminal => TerminalRuns {
+                terminal,
+                population,
+                seed,
+                prover,
+            }
+            .estimate(budget, job)?,
             (Budget::Samples(samples), _) => {
                 every_draw::estimate(samples, seed, prover, population, save, job)?
             }
@@ -220,34 +237,40 @@ impl PositionEstimator {
             Budget::Seconds(seconds) => Budget::Seconds(seconds / f64::from(32 - exact::MOST_MEN)),
             budget => budget,
         };
-        let row = |pieces| {
-            let population = self
-                .population
-                .with_pieces(pieces)
-                .expect("the number is in range");
-            let positions = PositionEstimator {
+        ByPieces::of(self.population, |population| {
+            PositionEstimator {
                 budget,
                 population,
                 ..*self
             }
-            .run(None, job)?;
-            Ok(PiecesRow { pieces, positions })
-        };
-        (2..=32)
-            .map(row)
-            .collect::<Result<_, _>>()
-            .map(ByPieces::new)
+            .run(None, job)
+        })
     }
 }
 
-/// A staged estimate to within about 2%, in a few seconds. It depends on nothing but the seed.
-pub fn estimate_positions_quickly(seed: u64, job: &Job) -> Result<PositionEstimate, EstimateError> {
+/// A staged estimate that depends on nothing but its arguments. That of the whole is to within about
+/// 2%, in a few seconds. That of a part is rough, and takes a fraction of a second.
+pub fn estimate_positions_quickly(
+    population: Population,
+    seed: u64,
+    job: &Job,
+) -> Result<PositionEstimate, EstimateError> {
     let started = Instant::now();
-    let result = staged::estimate_quickly(seed, job)?;
+    let result = match population.pieces() {
+        Some(2) => exact::count(2, population, population.prover(Prover::default()), job)?,
+        _ => staged::estimate_quickly(population, seed, job)?,
+    };
     Ok(PositionEstimate {
         seconds: started.elapsed().as_secs_f64(),
         seed: Some(seed),
         ..result
+    })
+}
+
+/// Such an estimate for each number of men.
+pub fn estimate_by_pieces_quickly(seed: u64, job: &Job) -> Result<ByPieces, EstimateError> {
+    ByPieces::of(Population::default(), |part| {
+        estimate_positions_quickly(part, seed, job)
     })
 }
 

@@ -13,8 +13,8 @@ use super::funnel::Fate;
 use crate::disproof::spare_captures;
 use crate::population::Sampler;
 use crate::prover::Candidate;
-use crate::standard::has_unusable_en_passant;
-use crate::{Population, Prover, Urposition, Verdict};
+use crate::standard::{has_unusable_en_passant, is_waiting_side_in_check};
+use crate::{Population, Prover, Rule, Urposition, Verdict};
 
 /// Three ever dearer tests of random draws. A simulation with a known answer stands in for them in tests.
 pub(super) trait StageTests {
@@ -138,12 +138,17 @@ impl StageTests for ChessTests<'_> {
 
     /// Only the first rank of a position counts, so no draw needs a weight and exact bounds apply.
     fn cheap(&mut self, random: &mut Stream) -> Result<(usize, Self::Draw), Fate> {
-        let (_, urposition) = self.sampler.draw(random);
+        let draw = self.sampler.draw(random);
+        // Three draws in four end here, where no reason has to be worded.
+        if is_waiting_side_in_check(&draw.setup) {
+            return Err(Fate::Disproved(Rule::Kings));
+        }
         let candidate = self
             .plan
             .prover
-            .check_cheaply(&urposition.setup)
+            .check_cheaply(&draw.setup)
             .map_err(|reason| Fate::Disproved(reason.rule()))?;
+        let urposition = draw.urposition();
         if has_unusable_en_passant(&urposition.setup) {
             return Err(Fate::UnusableEnPassant);
         }

@@ -14,12 +14,14 @@ use super::rounds::{Rounds, strata};
 use super::saved::NOT_UNIFORM;
 use super::{EstimateError, PositionEstimate, Saver, bounds, save_lines};
 use crate::population::Sampler;
-use crate::{Population, Prover};
+use crate::{Population, Prover, Rank};
 
 /// The pilot's rounds, and the part of a time budget that it may take.
 const PILOT_ROUNDS: u64 = 24;
 const PILOT_SHARE: f64 = 0.08;
+/// The rounds of a quick estimate of the whole, and of a part.
 const QUICK_ROUNDS: u64 = 100;
+const QUICK_PART_ROUNDS: u64 = 4;
 
 /// How many draws each stage of an estimate had.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -102,9 +104,7 @@ pub(super) fn estimate(
                     started.elapsed().as_secs_f64() >= seconds && total.cheap.size >= LEAST_DRAWS
                 }
                 StoppingRule::Precision(width) if is_out_of_reach(&total, width) => {
-                    job.warn(
-                        "too many positions stay unknown for this precision: raise the effort",
-                    );
+                    job.warn(super::TOO_MANY_UNKNOWN);
                     true
                 }
                 StoppingRule::Precision(width) => is_precise(&total, width, round + 1, planned),
@@ -115,28 +115,35 @@ pub(super) fn estimate(
                 ControlFlow::Continue(())
             })
         })?;
-    Ok(report(&total, population))
+    Ok(report(&total, Sampler::new(population).size()))
 }
 
 /// Runs a fixed number of rounds of a fixed allocation, so that the result depends on the seed alone.
-pub(super) fn estimate_quickly(seed: u64, job: &Job) -> Result<PositionEstimate, EstimateError> {
-    let population = Population::default();
+pub(super) fn estimate_quickly(
+    population: Population,
+    seed: u64,
+    job: &Job,
+) -> Result<PositionEstimate, EstimateError> {
+    let (allocation, rounds) = match population.is_whole() {
+        true => (Allocation::QUICK, QUICK_ROUNDS),
+        false => (Allocation::QUICK_PART, QUICK_PART_ROUNDS),
+    };
     let plan = Rounds {
-        allocation: Allocation::QUICK,
+        allocation,
         population,
         seed,
-        prover: Prover::default(),
+        prover: population.prover(Prover::default()),
         is_pilot: false,
         saves: false,
     };
     let mut total = StageCounts::default();
-    job.stage("sampling in rounds", Some(QUICK_ROUNDS));
-    job.start(&plan)?
-        .for_each(0..QUICK_ROUNDS, |_, (counts, _)| {
-            total.merge(&counts);
-            job.advance(1);
-        })?;
-    Ok(report(&total, population))
+    job.stage(&format!("sampling {population}"), Some(rounds));
+    let runner = job.start(&plan)?;
+    runner.for_each(0..rounds, |_, (counts, _)| {
+        total.merge(&counts);
+        job.advance(1);
+    })?;
+    Ok(report(&total, runner.shared()?.size()))
 }
 
 /// The pilot's draws only choose the allocation. Leaving them out of the estimate keeps it unbiased.
@@ -165,8 +172,7 @@ fn is_out_of_reach(total: &StageCounts, width: f64) -> bool {
     unknown >= 20 && share / (2.0 - share) > 0.9 * width
 }
 
-fn report(total: &StageCounts, population: Population) -> PositionEstimate {
-    let size = Sampler::new(population).size();
+fn report(total: &StageCounts, size: Rank) -> PositionEstimate {
     let (share, ranks) = (total.share(), size.to_f64());
     let estimate = Estimate {
         value: (ranks * share.value).into(),

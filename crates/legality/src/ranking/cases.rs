@@ -5,12 +5,13 @@
 
 use std::sync::{Arc, OnceLock};
 
+use rand::RngCore;
 use sissa_chess::binomials::binomial;
 
 use super::armies::{Armies, ArmyIndex, Class, Group, pairs_needed};
 use super::missed::MissedTable;
 use super::pawns::PawnStructures;
-use super::u192::{U192, divide, small_quotient, times};
+use super::u192::{U192, divide, random_below, small_quotient, times};
 
 /// The pawn structures for one side to move, by en passant, free pawns and pairs.
 pub(super) struct PawnTable(Vec<PawnStructures>);
@@ -163,6 +164,13 @@ impl Case {
         }
     }
 
+    /// The white group of a uniformly random `rank`, and a black group to go with it.
+    pub fn draw_groups(&self, rank: U192, random: &mut impl RngCore) -> [usize; 2] {
+        let white = interval_of(&self.starts, rank);
+        let row = self.row(white);
+        [white, interval_of(row, random_below(last(row), random))]
+    }
+
     /// The urpositions of a white and a black group.
     pub fn cell_size(&self, [white, black]: [usize; 2]) -> U192 {
         let groups = [&self.armies[0].groups[white], &self.armies[1].groups[black]];
@@ -195,16 +203,24 @@ impl Case {
             + times(in_row, white.class.weight())
     }
 
-    /// The ways to place the pawns and fixed rooks, and to choose the squares of each side's free pieces.
-    fn factor(&self, [white, black]: [&Group; 2]) -> U192 {
+    /// The ways to place the pawns, or 0 if the groups do not fit each other.
+    pub fn pawn_structures(&self, [white, black]: [&Group; 2]) -> u64 {
         let Some(pairs) = pairs_needed(white.profile, black.profile, self.fixed.fixed_pawns) else {
-            return U192::ZERO;
+            return 0;
         };
         let pawns = [white.profile.pawns, black.profile.pawns];
-        let structures = match &self.pawns {
+        match &self.pawns {
             Pawns::Published(table) => table.get(self.fixed, pawns, pairs).count(),
             Pawns::Missed(table) => table.get(self.white_to_move, pawns, pairs).count(),
-        };
+        }
+    }
+
+    /// The ways to place the pawns and fixed rooks, and to choose the squares of each side's free pieces.
+    fn factor(&self, [white, black]: [&Group; 2]) -> U192 {
+        let structures = self.pawn_structures([white, black]);
+        if structures == 0 {
+            return U192::ZERO;
+        }
         let squares = self.piece_squares([white, black]);
         let ways = [
             self.fixed.wings(0) * self.fixed.wings(1) * binomial(squares, white.pieces),

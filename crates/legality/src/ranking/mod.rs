@@ -4,11 +4,13 @@
 
 mod armies;
 mod cases;
+mod draw;
 mod missed;
 mod occurrences;
 mod parts;
 mod pawns;
 mod rank;
+mod skeleton;
 mod strings;
 mod subset;
 #[cfg(test)]
@@ -22,11 +24,12 @@ use sissa_chess::{Color, Setup};
 
 use armies::{Armies, ArmyIndex, PieceCounts, pairs_needed, spare_captures};
 use cases::{Case, FixedMen, PawnTable, Pawns, interval_of, last, running_sums};
+pub(crate) use draw::Draw;
 use missed::{MissedStructure, MissedTable};
 use occurrences::Occurrences;
 use parts::Parts;
-use pawns::EnPassantPawns;
 pub use rank::{Rank, RankError};
+use skeleton::Skeleton;
 pub(crate) use subset::Subset;
 use u192::{U192, divide, times};
 
@@ -211,44 +214,13 @@ impl Ranking {
         });
         let [black_wing, white_wing] = [1, 0].map(|side| digit(case.fixed.wings(side)));
 
-        let profiles = found.groups.map(|group| group.profile);
-        let pairs = pairs_needed(profiles[0], profiles[1], case.fixed.fixed_pawns);
-        let pairs = pairs.expect("profiles that do not fit take no ranks");
-        let free_pawns = profiles.map(|profile| profile.pawns);
-        let (marks, pawns, moved) = match &case.pawns {
-            Pawns::Published(table) => {
-                let (marks, pawns) = table.get(case.fixed, free_pawns, pairs).unrank(rest.to());
-                (
-                    Some(marks),
-                    pawns,
-                    marks.en_passant_pawns.map(EnPassantPawns::moved_file),
-                )
-            }
-            Pawns::Missed(table) => {
-                let missed = table
-                    .get(case.white_to_move, free_pawns, pairs)
-                    .unrank(rest.to());
-                (None, missed.pawns, Some(missed.moved))
-            }
-        };
-
-        let mut parts = Parts::new(
-            case.white_to_move,
-            pawns,
-            moved,
-            case.fixed,
-            [white_wing, black_wing],
-        );
-        parts.pieces = strings::unrank(string, parts.piece_squares(), counts([white, black]));
-        let (index, multiplicity) = marks.map_or((0, 1), |marks| {
-            let occurrences = Occurrences::new(pawns, parts.capturers, pairs);
-            (occurrences.index(&marks), occurrences.count())
-        });
-        Ok(Urposition {
-            setup: parts.setup(),
-            index,
-            multiplicity,
-        })
+        let (wings, number) = ([white_wing, black_wing], rest.to());
+        let place_others =
+            |rank, squares, counts| strings::unrank(U192::from(rank), squares, counts);
+        let mut skeleton = Skeleton::new(case, found.groups, wings, number, place_others);
+        let squares = skeleton.parts.piece_squares();
+        skeleton.parts.pieces = strings::unrank(string, squares, counts([white, black]));
+        Ok(skeleton.urposition(skeleton.parts.setup()))
     }
 
     fn classify(&self, setup: &Setup) -> Result<Classified<'_>, RankError> {

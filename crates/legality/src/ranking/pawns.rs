@@ -5,7 +5,6 @@
 use sissa_chess::binomials::binomial;
 
 use super::strings;
-use super::u192::U192;
 
 /// Ranks 2 to 7.
 pub(super) const PAWN_SQUARES: u64 = 0x00ff_ffff_ffff_ff00;
@@ -283,8 +282,13 @@ impl PawnStructures {
         self.each * if self.en_passant { 14 } else { 1 }
     }
 
-    /// The marks, and all white and black pawns, of structure number `rank`.
-    pub fn unrank(&self, rank: u64) -> (Marks, [u64; 2]) {
+    /// The marks, and all white and black pawns, of structure number `rank`. `place_others` takes
+    /// the number of the unmarked pawns' string, its squares and their counts, and places them.
+    pub fn unrank(
+        &self,
+        rank: u64,
+        place_others: impl FnOnce(u64, u64, [u8; 2]) -> [u64; 2],
+    ) -> (Marks, [u64; 2]) {
         let en_passant_pawns = self
             .en_passant
             .then(|| EnPassantPawns::numbered((rank / self.each) as usize, self.white_to_move));
@@ -308,6 +312,9 @@ impl PawnStructures {
         }
         let (mut pairing, mut pairs, mut gaps) = (rank / block.strings, block.pairs, block.gaps);
         for (file, later) in marks.free_files() {
+            if pairs == 0 {
+                break;
+            }
             for (choice, ways) in file_choices(later, pairs, gaps) {
                 if pairing < ways {
                     marks.pairs[file] = choice;
@@ -320,11 +327,7 @@ impl PawnStructures {
             }
         }
         let (marked, closed) = marks.cover();
-        let others = strings::unrank(
-            U192::from(rank % block.strings),
-            PAWN_SQUARES & !closed,
-            block.others,
-        );
+        let others = place_others(rank % block.strings, PAWN_SQUARES & !closed, block.others);
         (marks, [marked[0] | others[0], marked[1] | others[1]])
     }
 

@@ -4,6 +4,7 @@
 //! times. To spare the division, both the total and the rank are scaled up by `n`, and the scale is
 //! divided out once in a few squares. Those divisions are exact.
 
+use rand::RngCore;
 use sissa_chess::binomials::binomial;
 
 use super::u192::{U192, divide, small_quotient, times};
@@ -71,6 +72,33 @@ pub(super) fn unrank<const KINDS: usize>(
         total = divide(times(total, choices), scales[0]).0;
     }
     std::array::from_fn(|kind| men.placed[6 * kind / 4])
+}
+
+/// A uniformly random string. Each man in turn takes the next random square that is free.
+pub(super) fn draw<const KINDS: usize>(
+    mut squares: u64,
+    counts: [u8; KINDS],
+    random: &mut impl RngCore,
+) -> [u64; KINDS] {
+    /// The squares that one random word gives.
+    const TRIES: usize = 10;
+    let men = counts.iter().map(|&count| usize::from(count)).sum();
+    // The squares that are still free after each number of men. No branch depends on a try.
+    let (mut free, mut placed) = ([squares; 32 + TRIES], 0);
+    while placed < men {
+        let word = random.next_u64();
+        for turn in 0..TRIES {
+            let square = 1 << (word >> (6 * turn) & 63);
+            placed += usize::from(squares & square != 0);
+            squares &= !square;
+            free[placed] = squares;
+        }
+    }
+    let mut end = 0;
+    counts.map(|count| {
+        end += usize::from(count);
+        free[end - usize::from(count)] ^ free[end]
+    })
 }
 
 /// The men of a string that is being written out: at most 31, of at most 10 kinds.

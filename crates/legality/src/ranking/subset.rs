@@ -1,9 +1,10 @@
 //! Uniform draws from the urpositions whose armies meet a condition.
 
-use rand::RngCore;
+use rand::Rng;
 
 use super::armies::Profile;
 use super::cases::{Case, interval_of, last, running_sums};
+use super::draw::{Draw, draw_in_cell};
 use super::u192::{U192, random_below};
 use super::{Rank, Ranking};
 
@@ -54,7 +55,14 @@ impl Subset {
     }
 
     /// The subset must not be empty.
-    pub fn draw(&self, random: &mut impl RngCore) -> Rank {
+    pub fn draw(&self, random: &mut impl Rng) -> Draw {
+        let number = random_below(last(&self.starts), random);
+        let (case, _, groups) = self.cells[interval_of(&self.starts, number)];
+        draw_in_cell(case, groups.map(usize::from), random)
+    }
+
+    /// The subset must not be empty.
+    pub fn draw_rank(&self, random: &mut impl Rng) -> Rank {
         self.nth(random_below(last(&self.starts), random))
     }
 

@@ -211,7 +211,7 @@ fn the_subsets_by_men_divide_the_ranks_among_them() {
         let subset = Subset::new(Some(men), true);
         total += subset.size().0;
         for _ in 0..100 {
-            let setup = ranking.unrank(subset.draw(&mut random)).unwrap().setup;
+            let setup = ranking.unrank(subset.draw_rank(&mut random)).unwrap().setup;
             assert_eq!(setup.occupied().len(), u32::from(men));
         }
     }

@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use serde_json::json;
-use sissa_legality::estimate_positions_quickly;
+use sissa_legality::{Population, estimate_positions_quickly};
 use sissa_report::{Section, grouped, scientific};
 
-use super::{Part, Request};
+use super::{Part, Request, untimed};
 use crate::commands::estimate_positions::funnel_table;
 
 /// From two million ranks, with the reach of its 95% interval (John Tromp's ChessPositionRanking).
@@ -15,7 +15,7 @@ pub fn survey(request: &Request) -> Result<Option<Part>> {
     if !request.is_chess() {
         return Ok(None);
     }
-    let result = estimate_positions_quickly(request.seed, request.job)?;
+    let result = estimate_positions_quickly(Population::default(), request.seed, request.job)?;
     let section = Section::new("Legal positions")
         .paragraph(format!(
             "A position is legal when some game reaches it. Each has a number below {}, so random numbers \
@@ -29,11 +29,8 @@ pub fn survey(request: &Request) -> Result<Option<Part>> {
             "Legal positions: {}. Published (Tromp): {:e} ± {:e}.",
             result.estimate, PUBLISHED[0], PUBLISHED[1]
         ));
-    let mut json = json!(result);
+    let mut json = untimed(json!(result));
     json["published"] = json!(format!("{}", PUBLISHED[0]));
-    // The census is the same on every run.
-    json.as_object_mut()
-        .and_then(|fields| fields.shift_remove("seconds"));
     Ok(Some(Part {
         headlines: vec![["legal positions".to_string(), result.estimate.to_string()]],
         section,

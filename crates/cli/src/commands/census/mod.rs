@@ -3,6 +3,7 @@
 mod endgames;
 mod games;
 mod legal;
+mod legal_parts;
 mod mates;
 mod outcomes;
 mod positions;
@@ -27,6 +28,7 @@ const SECTIONS: &[(&str, Survey)] = &[
     ("positions", positions::survey),
     ("rights", rights::survey),
     ("legal_positions", legal::survey),
+    ("legal_by_pieces", legal_parts::survey),
     ("endgames", endgames::survey),
     ("mates", mates::survey),
     ("outcomes", outcomes::survey),
@@ -62,6 +64,12 @@ impl Request<'_> {
 fn variant_of(board: Board) -> Option<Variant> {
     let mut variants = Variant::ALL.iter().copied();
     (variants.find(|variant| variant.rules() == Rules::new(board))).or(Variant::of_board(board))
+}
+
+/// An estimate without its time, so that the census is the same on every run.
+fn untimed(mut estimate: Value) -> Value {
+    (estimate.as_object_mut()).and_then(|fields| fields.shift_remove("seconds"));
+    estimate
 }
 
 /// What one section found.

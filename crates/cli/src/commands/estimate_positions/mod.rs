@@ -10,7 +10,8 @@ use std::time::Instant;
 use anyhow::Result;
 use sissa_jobs::Job;
 use sissa_legality::{
-    EstimateError, Population, PositionEstimate, PositionEstimator, VerdictFile, VerdictLineError,
+    EstimateError, Population, PositionEstimate, PositionEstimator, Terminal, VerdictFile,
+    VerdictLineError,
 };
 use sissa_sampling::Budget;
 
@@ -20,7 +21,7 @@ use crate::args::{BudgetArgs, CheckpointArgs, SeedArgs, count};
 use crate::contents::Contents;
 use crate::input::{self, Source};
 use crate::status::usage;
-pub use text::funnel_table;
+pub use text::{by_pieces_section, funnel_table};
 
 const DEFAULT_BUDGET: Budget = Budget::Seconds(10.0);
 const VERDICTS: Contents = Contents {
@@ -36,6 +37,7 @@ const VERDICTS: Contents = Contents {
 #[command(after_help = "Examples:
   sissa estimate positions --precision 1%
   sissa estimate positions --pieces 32 --precision 2%
+  sissa estimate positions --only checkmates --precision 5%
   sissa estimate positions --by pieces --no-promotions --time 60 --html men.html
   sissa estimate positions --samples 1e6 --seed 1 --checkpoint run.ckpt --save verdicts.txt
   sissa estimate positions --from verdicts.txt")]
@@ -48,6 +50,9 @@ pub struct Args {
     effort: EffortArgs,
     #[command(flatten)]
     population: PopulationArgs,
+    /// Only positions with no legal move
+    #[arg(long, value_name = "WHAT", conflicts_with_all = ["by", "save", "from"])]
+    only: Option<Only>,
     /// Estimate each number of men on its own; --samples and --precision are for each
     #[arg(long, value_name = "WHAT", value_parser = ["pieces"], conflicts_with_all = ["pieces", "save"])]
     by: Option<String>,
@@ -62,6 +67,12 @@ pub struct Args {
     save: Option<PathBuf>,
     #[command(flatten)]
     checkpoint: CheckpointArgs,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Only {
+    Checkmates,
+    Stalemates,
 }
 
 /// Which legal positions.
@@ -92,6 +103,11 @@ impl PopulationArgs {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let population = self.population.population()?;
+        let (terminal, noun) = match self.only {
+            Some(Only::Checkmates) => (Some(Terminal::Checkmate), "checkmates"),
+            Some(Only::Stalemates) => (Some(Terminal::Stalemate), "stalemates"),
+            None => (None, "positions"),
+        };
         let result = match &self.from[..] {
             paths @ [_, ..] => read(context, paths, self.budget.samples)?,
             [] => {
@@ -101,6 +117,7 @@ impl Args {
                 );
                 let mut estimator = PositionEstimator::new(budget, self.seed.seed(&job)?);
                 (estimator.effort, estimator.population) = (self.effort.effort, population);
+                estimator.terminal = terminal;
                 if self.by.is_some() {
                     return self.by_pieces(context, &estimator, &job);
                 }
@@ -114,7 +131,7 @@ impl Args {
         if context.json {
             context.print_json(&result)
         } else {
-            text::print(context, &result, population)
+            text::print(context, &result, &text::title(population, noun))
         }
     }
 

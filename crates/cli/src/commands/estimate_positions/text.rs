@@ -12,17 +12,19 @@ pub fn funnel_table(result: &PositionEstimate) -> Table {
         funnel.row([
             row.fate.to_string(),
             grouped(row.count),
-            format!("{:.4}%", 100.0 * row.share),
+            match row.share > 0.0 && row.share < 1e-6 {
+                true => format!("{:.2e}%", 100.0 * row.share),
+                false => format!("{:.4}%", 100.0 * row.share),
+            },
         ]);
     }
     funnel
 }
 
-pub fn print(context: &Context, result: &PositionEstimate, population: Population) -> Result<()> {
+pub fn print(context: &Context, result: &PositionEstimate, title: &str) -> Result<()> {
     let estimate = &result.estimate;
     context.println(funnel_table(result))?;
     context.println(format_args!("Ranks, N: {}", result.ranks))?;
-    let title = capitalised(population);
     if result.exact {
         return context.println(format_args!("\n{title}: exactly {}", exact_count(result)));
     }
@@ -79,16 +81,18 @@ fn print_moments(context: &Context, moments: &Moments) -> Result<()> {
         .try_for_each(|(name, figure)| context.println(format_args!("  {name}: {figure:.9}")))
 }
 
-fn capitalised(population: Population) -> String {
-    population.to_string().replacen('l', "L", 1)
+/// Such as "Legal checkmates with 5 men".
+pub fn title(population: Population, noun: &str) -> String {
+    let name = population.to_string();
+    name.replacen("legal positions", &format!("Legal {noun}"), 1)
 }
 
 fn exact_count(result: &PositionEstimate) -> String {
     grouped(result.estimate.value.to_f64() as u64)
 }
 
-/// The table and the plot of the positions by their number of men.
-pub fn by_pieces_page(result: &ByPieces, population: Population, seed: u64) -> Page {
+/// Adds the table and the plot of the positions by their number of men.
+pub fn by_pieces_section(section: Section, result: &ByPieces, title: &str) -> Section {
     let mut table = Table::new(["men", "positions", "95% interval"]);
     for PiecesRow {
         pieces, positions, ..
@@ -105,13 +109,15 @@ pub fn by_pieces_page(result: &ByPieces, population: Population, seed: u64) -> P
         .rows
         .iter()
         .map(|row| (f64::from(row.pieces), row.positions.estimate.value.to_f64()));
-    let title = capitalised(population);
-    let chart = Chart::new(&title, "men", "positions")
+    let chart = Chart::new(title, "men", "positions")
         .log_y()
         .line("estimate", points);
-    let section = Section::new("By number of men")
-        .table(table)
-        .chart(chart)
+    section.table(table).chart(chart)
+}
+
+pub fn by_pieces_page(result: &ByPieces, population: Population, seed: u64) -> Page {
+    let title = title(population, "positions");
+    let section = by_pieces_section(Section::new("By number of men"), result, &title)
         .paragraph(format!("{title}: {}", result.total))
         .paragraph(format!(
             "95% interval: {}. Seed: {seed}.",
