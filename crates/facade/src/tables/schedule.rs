@@ -155,6 +155,11 @@ impl Schedule {
             _ if crowded == tasks.len() => (CROWDED_SUBTABLE_BYTES, 1),
             _ => (SUBTABLE_BYTES, 2),
         };
+        // On a crowded board, resident memory can pass what is in use by an eighth.
+        let room = match crowded {
+            0 => room,
+            _ => room - (room / 6).min(room.saturating_sub(largest) / 2),
+        };
         let subtables = most.min(room.saturating_sub(largest) / 2 / caches);
         Level {
             folder: self.folder.clone(),
