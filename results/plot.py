@@ -39,6 +39,12 @@ def legal_positions(axes: Axes) -> None:
     axes.set(ylim=(-0.7, 1.7), xlabel="legal positions, in units of 1e44, with 95% intervals")
 
 
+def legal_by_pieces(axes: Axes) -> None:
+    rows = load("legal-by-pieces")["rows"]
+    axes.semilogy([row["pieces"] for row in rows], [float(row["estimate"]) for row in rows], "o-")
+    axes.set(xlabel="men (each 95% interval is smaller than its point)", ylabel="legal positions")
+
+
 def longest_mates(axes: Axes) -> None:
     for board, marker in zip(BOARDS, "os^vDP", strict=True):
         totals = load(board)["totals"][1:]
@@ -76,6 +82,7 @@ def main() -> None:
     plt.rcParams.update({"svg.hashsalt": "sissa", "svg.fonttype": "none", "errorbar.capsize": 4})
     for draw, height in [
         (legal_positions, 1.6),
+        (legal_by_pieces, 3.2),
         (longest_mates, 3.6),
         (terminal_shares, 3.2),
         (game_errors, 2.6),
