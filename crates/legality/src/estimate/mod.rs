@@ -193,35 +193,22 @@ impl PositionEstimator {
         ) = (Instant::now(), *self);
         let prover = population.prover(Prover::new(self.effort, Prover::default().seed));
         let few_men = population.pieces().filter(|&men| men <= exact::MOST_MEN);
-        let result = match (self.budget.validated()?, few_men) {
-            (Budget::Samples(1), _) => return Err(EstimateError::OneSample),
-            (budget, _) if let Some(terminal) = self.terminal => TerminalRuns {
+        let staged = |rule, save| staged::estimate(rule, seed, prover, population, save, job);
+        let result = match (self.budget.validated()?, self.terminal, few_men) {
+            (Budget::Samples(1), ..) => return Err(EstimateError::OneSample),
+            (budget, Some(terminal), _) => TerminalRuns {
                 terminal,
                 population,
                 seed,
                 prover,
             }
             .estimate(budget, job)?,
-            (Budget::Samples(samples), _) => {
+            (Budget::Samples(samples), ..) => {
                 every_draw::estimate(samples, seed, prover, population, save, job)?
             }
-            (_, Some(men)) => exact::count(men, population, prover, job)?,
-            (Budget::Seconds(seconds), _) => staged::estimate(
-                StoppingRule::Seconds(seconds),
-                seed,
-                prover,
-                population,
-                save,
-                job,
-            )?,
-            (Budget::Precision(width), _) => staged::estimate(
-                StoppingRule::Precision(width),
-                seed,
-                prover,
-                population,
-                save,
-                job,
-            )?,
+            (.., Some(men)) => exact::count(men, population, prover, job)?,
+            (Budget::Seconds(seconds), ..) => staged(StoppingRule::Seconds(seconds), save)?,
+            (Budget::Precision(width), ..) => staged(StoppingRule::Precision(width), save)?,
         };
         Ok(PositionEstimate {
             seconds: started.elapsed().as_secs_f64(),
