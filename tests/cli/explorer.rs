@@ -1,4 +1,4 @@
-//! `sissa serve` and `sissa stats --html`. The page itself is tested in a browser, in `crates/explorer/e2e`.
+//! `sissa serve`. The page itself is tested in a browser, in `crates/explorer/e2e`.
 
 use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read, Write};
@@ -490,47 +490,4 @@ fn a_port_in_use_is_reported() {
     tables
         .run(&format!("serve --port {port}"))
         .fails(1, "cannot listen");
-}
-
-#[test]
-fn stats_writes_the_plots_to_one_file() {
-    let tables = Tables::solved(&["--board 3x4 --pieces 3", "--board 4x4 --pieces 3"]);
-    let file = tables.file("all.html");
-    sissa(&[
-        "stats",
-        "--tables",
-        tables.path(),
-        "--html",
-        file.to_str().unwrap(),
-    ])
-    .ok();
-    let html = std::fs::read_to_string(file).unwrap();
-    for title in [
-        "by piece count",
-        "by share of the board",
-        "divided by the area",
-        "Size on disk",
-        "Positions per byte",
-    ] {
-        assert_eq!(html.matches(&format!("{title}\">")).count(), 3, "{title}");
-    }
-    assert!(
-        html.contains("upper bound")
-            && html.contains("mate in 12, KPvK")
-            && !html.contains("<script")
-    );
-    assert!(
-        !tables
-            .run("stats --board 4x4 --html -")
-            .ok()
-            .contains("3x4")
-    );
-    let endgame = tables
-        .run("stats --board 4x4 --material KPvK --html -")
-        .ok();
-    assert_eq!(endgame.matches("White mates in 12").count(), 4);
-    assert!(endgame.contains("to move loses"));
-    tables
-        .run("stats --board 5x5 --html -")
-        .fails(1, "sissa solve");
 }

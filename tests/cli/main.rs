@@ -9,6 +9,7 @@ mod decide;
 mod diagram;
 mod estimate_games;
 mod estimate_outcomes;
+mod estimate_positions;
 mod explorer;
 mod export;
 mod fifty_move;

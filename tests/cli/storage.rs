@@ -230,6 +230,49 @@ fn stats_agree_in_text_json_and_csv() {
 }
 
 #[test]
+fn stats_writes_the_plots_to_one_file() {
+    let tables = Tables::solved(&["--board 3x4 --pieces 3", "--board 4x4 --pieces 3"]);
+    let file = tables.file("all.html");
+    sissa(&[
+        "stats",
+        "--tables",
+        tables.path(),
+        "--html",
+        file.to_str().unwrap(),
+    ])
+    .ok();
+    let html = std::fs::read_to_string(file).unwrap();
+    for title in [
+        "by piece count",
+        "by share of the board",
+        "divided by the area",
+        "Size on disk",
+        "Positions per byte",
+    ] {
+        assert_eq!(html.matches(&format!("{title}\">")).count(), 3, "{title}");
+    }
+    assert!(
+        html.contains("upper bound")
+            && html.contains("mate in 12, KPvK")
+            && !html.contains("<script")
+    );
+    assert!(
+        !tables
+            .run("stats --board 4x4 --html -")
+            .ok()
+            .contains("3x4")
+    );
+    let endgame = tables
+        .run("stats --board 4x4 --material KPvK --html -")
+        .ok();
+    assert_eq!(endgame.matches("White mates in 12").count(), 4);
+    assert!(endgame.contains("to move loses"));
+    tables
+        .run("stats --board 5x5 --html -")
+        .fails(1, "sissa solve");
+}
+
+#[test]
 fn packed_tables_verify_and_damaged_ones_do_not() {
     let tables = solved("KRBvKN", "dtm");
     let before = tables.run("probe R2n/4/B2k/K3 b --json").json();
