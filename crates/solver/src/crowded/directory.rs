@@ -10,6 +10,7 @@ use sissa_machine::{
 };
 use sissa_tablebase::index::Index;
 use sissa_tablebase::index::kind::Kind;
+use sissa_tablebase::index::ranking::Cursor;
 use sissa_tablebase::{Endgame, Error, Result};
 
 use super::board::{self, Boards, Packed};
@@ -193,12 +194,10 @@ impl Directory {
     }
 
     /// The men of a prefix, and whether a symmetry leaves them alone. `None` if its rows are unused.
-    fn prefix(&self, number: usize) -> Option<(Packed, bool)> {
+    #[inline(always)]
+    fn prefix(&self, rows: &mut Cursor, number: usize) -> Option<(Packed, bool)> {
         let (numbering, grid) = (&self.numbering, self.numbering.grid);
-        let men = self
-            .index
-            .ranking
-            .unrank(number * numbering.rows_in_prefix())?;
+        let men = rows.seek(number * numbering.rows_in_prefix())?;
         let pieces = || numbering.prefix().iter().map(|digit| digit.piece);
         let squares = || pieces().map(|piece| men[Kind::new(piece.color, piece.role)]);
         let mut is_symmetric = false;
@@ -255,14 +254,18 @@ impl Task for Fill<'_> {
     #[inline(always)]
     fn run<S: InstructionSet>(self, set: S) -> Vec<usize> {
         let Directory {
-            numbering, tails, ..
+            index,
+            numbering,
+            tails,
+            ..
         } = self.directory;
+        let mut rows = Cursor::new(&index.ranking);
         let width = numbering.words_in_prefix();
         let (mut valid, mut checks) = (vec![0; tails.width], Vec::new());
         let (mut list, mut boards, mut duplicates) = (Vec::new(), Vec::new(), Vec::new());
         let prefixes = self.prefixes.iter_mut().zip(self.words.chunks_mut(width));
         for (number, (prefix, words)) in (self.first..).zip(prefixes) {
-            let Some((men, is_symmetric)) = self.directory.prefix(number) else {
+            let Some((men, is_symmetric)) = self.directory.prefix(&mut rows, number) else {
                 continue;
             };
             *prefix = men;

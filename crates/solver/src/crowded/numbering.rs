@@ -117,7 +117,10 @@ impl Numbering {
             digits.push(Digit::new(Piece { color, role }, 1, grid.all(), radix));
         }
         // A longer tail costs more to describe, and a shorter one leaves more prefixes to visit.
-        let tail = (64 * slots).isqrt().clamp(slots_in_row, LONGEST_TAIL);
+        // A tail of the kings alone makes each row a prefix, which costs more than the cache does.
+        let last_group = slots_in_row * groups[groups.len() - 1].radix;
+        let longest = last_group.clamp(LONGEST_TAIL, u16::MAX.into());
+        let tail = (64 * slots).isqrt().clamp(slots_in_row, longest);
         let pawns = digits.iter().filter(|digit| digit.yields == 0).count();
         let (third, tail) = longest_run(&digits, pawns.max(1)..digits.len(), tail);
         let (second, faster) = longest_run(&digits, 1..third, u16::MAX.into());

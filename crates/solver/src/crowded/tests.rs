@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::sync::{Arc, Mutex};
 
+use sissa_counting::PositionCounter;
 use sissa_jobs::Job;
 use sissa_machine::Simd;
 use sissa_tablebase::index::{Index, Layout};
@@ -129,5 +130,25 @@ fn a_limit_on_the_plies_curses_the_same_wins() {
     for limit in [3, 4, 9] {
         compare("3x4-RN", "KPPvKN", &[Metric::Dtz, Metric::Wdl], Some(limit));
         compare("3x4-R", "KNPvKP", &[Metric::Wdl], Some(limit));
+    }
+}
+
+#[test]
+fn tails_of_every_length_hold_the_counted_positions() {
+    // The last group is too large for the usual tail, and in the third case for any.
+    for (material, tail) in [
+        ("KBNNNvKBBBB", 27_720),
+        ("KBNNNNNvKBNN", 33_264),
+        ("KBBBvKNNNNN", 56),
+    ] {
+        let endgame = Endgame::new("4x4".parse().unwrap(), material.parse().unwrap());
+        let directory = Directory::new(Simd::detect(), endgame, Color::White).unwrap();
+        assert_eq!(directory.numbering.radices[2], tail);
+        let counter = PositionCounter::new(endgame.rules().board());
+        let counted = counter.table(endgame.table(Color::White).material());
+        assert_eq!(
+            counted,
+            (directory.len() - directory.duplicates.len()).into()
+        );
     }
 }
