@@ -1,6 +1,7 @@
 //! `sissa estimate positions`.
 
 use serde_json::Value;
+use sissa::Position;
 
 use crate::common::{sissa, sissa_with};
 use crate::legality::{KINGS, RANKS};

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use crate::common::{Tables, command, sissa};
+use crate::common::{Tables, command};
 
 impl Tables {
     fn serve(&self, options: &[&str]) -> Server {
