@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 
+import dask
 import pytest
 from clusters import PATIENCE, SISSA_CLUSTER, alone, finish, start_driver, wait_until
 from distributed import Client, LocalCluster
@@ -17,6 +18,8 @@ from sissa import _native
 def client():
     options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "memory_limit": "3GiB"}
     with (
+        # By default Dask drops a worker that is away 15 s after a kill, even through a later kill.
+        dask.config.set({"distributed.deploy.lost-worker-timeout": "1h"}),
         LocalCluster(n_workers=2, threads_per_worker=1, **options) as cluster,
         Client(cluster) as client,
     ):

@@ -16,7 +16,7 @@ pub fn survey(request: &Request) -> Result<Option<Part>> {
     let population = Population::default().without_promotions();
     let no_promotions = estimate_positions_quickly(population, request.seed, request.job)?;
     let section = Section::new("Legal positions by number of men").paragraph(
-        "Each row has a small sample of its own. `sissa estimate positions --by pieces` takes larger ones.",
+        "Each row has a small sample of its own. \"sissa estimate positions --by pieces\" takes larger ones.",
     );
     let section = by_pieces_section(section, &by_pieces, "Legal positions").paragraph(format!(
         "Most have promoted pieces. Those that some game reaches with no promotion number {}.",
