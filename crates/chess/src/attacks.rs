@@ -14,6 +14,8 @@ static PAWN: [[u64; 64]; 2] = [
     reach(&PAWN_CAPTURES[0], Bitboard::FULL),
     reach(&PAWN_CAPTURES[1], Bitboard::FULL),
 ];
+static ROOK_LINES: [u64; 64] = reach(&ROOK, Bitboard::EMPTY);
+static BISHOP_LINES: [u64; 64] = reach(&BISHOP, Bitboard::EMPTY);
 static FILE: [u64; 64] = reach(ROOK.split_at(2).0, Bitboard::EMPTY);
 static DIAGONAL: [u64; 64] = reach(BISHOP.split_at(2).0, Bitboard::EMPTY);
 static ANTIDIAGONAL: [u64; 64] = reach(BISHOP.split_at(2).1, Bitboard::EMPTY);
@@ -105,6 +107,13 @@ pub fn rook(square: Square, occupied: Bitboard) -> Bitboard {
     let shift = square.index() & 56;
     let along_rank = RANK[(occupied.0 >> (shift + 1)) as usize & 63][square.index() & 7];
     Bitboard(slide(square, FILE[square.index()], occupied) | u64::from(along_rank) << shift)
+}
+
+/// What a rook and a bishop attack on an empty board.
+#[inline]
+pub(crate) fn lines(square: Square) -> [Bitboard; 2] {
+    let index = square.index();
+    [Bitboard(ROOK_LINES[index]), Bitboard(BISHOP_LINES[index])]
 }
 
 /// What a queen attacks, blockers included.

@@ -16,13 +16,13 @@ pub fn move_sets(position: &Position, mut visit: impl FnMut(MoveSet)) {
         }
     };
     let (us, board, occupied) = (position.turn, position.board(), position.occupied());
-    let (king, checkers) = (position.king(us), position.checkers());
+    let king = position.king(us);
+    let (checkers, pinned) = position.checks_and_pins(king);
     let open = board.mask() & !position.by_color(us);
     if !checkers.has_several() {
         let answers = checkers.first().map_or(open, |checker| {
             attacks::between(king, checker).with(checker)
         });
-        let pinned = position.pinned();
         let allowed = |from| {
             if pinned.contains(from) {
                 answers & attacks::line(king, from)
@@ -120,18 +120,20 @@ impl Position {
         steps & !attacked
     }
 
-    /// The men of the side to move that alone shield their king from a slider.
-    #[inline]
-    fn pinned(&self) -> Bitboard {
-        let (king, theirs) = (self.king(self.turn), self.by_color(!self.turn));
-        let queens = self.by_role(Role::Queen);
-        let sliders = attacks::rook(king, theirs) & (self.by_role(Role::Rook) | queens)
-            | attacks::bishop(king, theirs) & (self.by_role(Role::Bishop) | queens);
-        (sliders & theirs)
-            .iter()
-            .map(|slider| attacks::between(king, slider) & self.occupied())
-            .filter(|shields| !shields.has_several())
-            .fold(Bitboard::EMPTY, |all, shield| all | shield)
+    /// The men that give check, and those of either side that alone shield the king from a slider.
+    #[inline(always)]
+    fn checks_and_pins(&self, king: Square) -> (Bitboard, Bitboard) {
+        let [pawns, knights, bishops, rooks, queens, _] = self.roles;
+        let theirs = self.by_color(!self.turn);
+        let leapers = attacks::pawn(self.turn, king) & pawns | attacks::knight(king) & knights;
+        let [straight, diagonal] = attacks::lines(king);
+        let (mut checkers, mut pinned) = (leapers & theirs, Bitboard::EMPTY);
+        for slider in theirs & (straight & (rooks | queens) | diagonal & (bishops | queens)) {
+            let shields = attacks::between(king, slider) & self.occupied();
+            checkers |= Bitboard(u64::from(shields.is_empty()) << slider.index());
+            pinned |= Bitboard(shields.0 * u64::from(!shields.has_several()));
+        }
+        (checkers, pinned)
     }
 
     #[inline]

@@ -1,7 +1,9 @@
 //! Up to 64 positions of a row, whose moves are gathered by man, so that each move is then played
 //! for all of them in one tight loop.
 
-use sissa_chess::{Bitboard, MoveKind, MoveSet, Position, Role, Setup, Square, assume_valid};
+use sissa_chess::{
+    Bitboard, MoveKind, MoveSet, Position, Role, Rules, Setup, Square, assume_valid,
+};
 
 use crate::index::RowSlot;
 use crate::index::grid::Grid;
@@ -32,6 +34,19 @@ pub(super) fn places_with(sets: &[Bitboard; BATCH], len: usize, square: Square) 
     places
 }
 
+#[inline(always)]
+fn with_kings(row: &Setup, [white, black]: [Square; 2]) -> Position {
+    let [pawns, knights, bishops, rooks, queens, _] = row.roles;
+    let kings = Bitboard::of(white).with(black);
+    assume_valid(Setup {
+        roles: [pawns, knights, bishops, rooks, queens, kings],
+        colors: [row.colors[0].with(white), row.colors[1].with(black)],
+        en_passant: None,
+        castling: Bitboard::EMPTY,
+        ..*row
+    })
+}
+
 /// The king pairs that the positions have in a row that is turned or mirrored in some way.
 struct Image {
     /// Three king pairs in that row, which tell its orientation from any other.
@@ -45,7 +60,8 @@ pub(super) struct Batch {
     pub len: usize,
     /// The squares of the white and the black king of each position.
     pub kings: [[Square; 2]; BATCH],
-    pub positions: Vec<Position>,
+    /// What the positions share: all but the kings.
+    row: Setup,
     /// Where the king may go in each position.
     pub steps: [Bitboard; BATCH],
     pub men: Vec<Man>,
@@ -59,7 +75,7 @@ impl Batch {
         Batch {
             len: 0,
             kings: [[Square::new(0, 0); 2]; BATCH],
-            positions: Vec::with_capacity(BATCH),
+            row: Setup::empty(Rules::STANDARD),
             steps: [Bitboard::EMPTY; BATCH],
             men: Vec::new(),
             movers: Bitboard::EMPTY,
@@ -70,7 +86,12 @@ impl Batch {
     /// The squares of all men but the kings.
     #[inline(always)]
     pub fn occupied(&self) -> Bitboard {
-        self.positions[0].occupied() & !self.positions[0].by_role(Role::King)
+        self.row.occupied()
+    }
+
+    /// The position at a place.
+    pub fn position(&self, place: usize) -> Position {
+        with_kings(&self.row, self.kings[place])
     }
 
     /// Takes these king pairs, and the moves that the generator gives their positions. `like` is
@@ -80,41 +101,24 @@ impl Batch {
         (self.len, self.movers) = (pairs.len(), Bitboard::EMPTY);
         self.steps = [Bitboard::EMPTY; BATCH];
         self.men.clear();
-        let (like, kings) = (like.setup(), like.by_role(Role::King));
-        let [pawns, knights, bishops, rooks, queens, _] = like.roles;
-        let (white, black) = (like.colors[0] & !kings, like.colors[1] & !kings);
+        let (mut row, kings) = (like.setup(), like.by_role(Role::King));
+        row.roles[Role::King.index()] = Bitboard::EMPTY;
+        row.colors = row.colors.map(|men| men & !kings);
+        self.row = row;
         let shift = grid.stride.trailing_zeros();
-        // All are written before any is read, since a load that follows its stores closely stalls.
-        let mut positions = std::mem::take(&mut self.positions);
-        positions.clear();
-        positions.extend(pairs.iter().zip(&mut self.kings).map(|(&pair, kings)| {
+        for (place, &pair) in (0..BATCH).zip(pairs) {
             let pair = usize::from(pair);
-            *kings = [
+            let kings = [
                 grid.square(pair >> shift),
                 grid.square(pair & (grid.stride - 1)),
             ];
-            let (white_king, black_king) = (Bitboard::of(kings[0]), Bitboard::of(kings[1]));
-            assume_valid(Setup {
-                roles: [
-                    pawns,
-                    knights,
-                    bishops,
-                    rooks,
-                    queens,
-                    white_king | black_king,
-                ],
-                colors: [white | white_king, black | black_king],
-                ..like
-            })
-        }));
-        for (place, position) in (0..BATCH).zip(&positions) {
+            self.kings[place] = kings;
             sissa_chess::move_sets(
-                position,
+                &with_kings(&row, kings),
                 #[inline(always)]
                 |set| self.add_moves(place, set),
             );
         }
-        self.positions = positions;
     }
 
     #[inline(always)]

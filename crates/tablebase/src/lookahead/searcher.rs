@@ -125,12 +125,12 @@ impl<'a> Searcher<'a> {
         for man in &batch.men {
             for to in man.set.targets {
                 let places = places_with(&man.targets, batch.len, to);
-                let first = || batch.positions[places.trailing_zeros() as usize];
+                let first = || batch.position(places.trailing_zeros() as usize);
                 for destination in self.destinations.of(man.set, to, batch.occupied(), first)? {
                     if destination.allows_en_passant {
                         for place in Bits(places) {
                             let mv = Move::new(man.set.from, to);
-                            let worth = self.lookahead.plain_move(&batch.positions[place], mv)?;
+                            let worth = self.lookahead.plain_move(&batch.position(place), mv)?;
                             best[place] = best[place].max(worth.merit());
                         }
                         continue;
@@ -158,9 +158,7 @@ impl<'a> Searcher<'a> {
                 targets: steps[place],
                 kind: MoveKind::Normal,
             };
-            let destinations = self
-                .destinations
-                .of(set, to, men, || batch.positions[place]);
+            let destinations = self.destinations.of(set, to, men, || batch.position(place));
             destinations.map(|destinations| destinations[0].clone())
         };
         let pair = |destination: &Destination, place: usize, to: Square| match us {
@@ -224,7 +222,7 @@ impl Task for SearchRow<'_, '_> {
                 terminal |= u64::from(best[place] == NO_MOVE) << place;
             }
             for place in Bits(terminal) {
-                values[place] = terminal_value(&batch.positions[place]);
+                values[place] = terminal_value(&batch.position(place));
             }
             let values = &values[..batch.len];
             visit(Found {
