@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sissa_jobs::{Job, Plan};
+use sissa_machine::release_freed;
 use sissa_solver::{
     PagedSize, Paging, Store, Subtables, discard_scratch, solve_endgame, solve_paged,
 };
@@ -86,22 +87,19 @@ impl Plan for Level {
         let task = &self.tasks[unit as usize];
         let (endgame, metrics, steps) = (task.endgame, &task.metrics, task.positions);
         let scratch = &self.folder.scratch_path(endgame);
-        if task.scratch > 0 {
+        let bytes = if task.scratch > 0 {
             let threads = task.threads;
-            return solve_paged(
-                subtables,
-                endgame,
-                metrics,
-                Paging { scratch, threads },
-                steps,
-                job,
-            );
-        }
-        let bytes = solve_endgame(subtables, endgame, metrics, steps, job)?;
-        if self.folder.is_on_disk() {
-            // An earlier run may have had less memory.
-            discard_scratch(scratch);
-        }
+            let paging = Paging { scratch, threads };
+            solve_paged(subtables, endgame, metrics, paging, steps, job)?
+        } else {
+            let bytes = solve_endgame(subtables, endgame, metrics, steps, job)?;
+            if self.folder.is_on_disk() {
+                // An earlier run may have had less memory.
+                discard_scratch(scratch);
+            }
+            bytes
+        };
+        release_freed(task.memory);
         Ok(bytes)
     }
 

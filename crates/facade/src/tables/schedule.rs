@@ -155,7 +155,7 @@ impl Schedule {
             _ if crowded == tasks.len() => (CROWDED_SUBTABLE_BYTES, 1),
             _ => (SUBTABLE_BYTES, 2),
         };
-        // On a crowded board, resident memory can pass what is in use by an eighth.
+        // The large cache of a crowded board leaves gaps in the heap, and huge pages keep them resident.
         let room = match crowded {
             0 => room,
             _ => room - (room / 6).min(room.saturating_sub(largest) / 2),

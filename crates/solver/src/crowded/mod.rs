@@ -30,7 +30,7 @@ mod tests;
 use std::sync::atomic::AtomicIsize;
 
 use sissa_chess::Color;
-use sissa_machine::Simd;
+use sissa_machine::{Simd, release_freed};
 use sissa_tablebase::{Endgame, Metric, Result, SolvedTable};
 
 pub(crate) use self::conversions::Recent;
@@ -177,7 +177,7 @@ impl Run {
         }
         let open: usize = chunks.iter().flatten().map(|chunk| chunk.open).sum();
         let edges = room.saturating_sub(open * size_of::<Node>()) / size_of::<Edge>();
-        let room = AtomicIsize::new(edges as isize);
+        let edges = AtomicIsize::new(edges as isize);
         for earlier in 0..usize::MAX {
             let (side, other) = (earlier % tables.len(), (earlier + 1) % tables.len());
             let sweep = Sweep {
@@ -188,7 +188,7 @@ impl Run {
                 zeroing: self.zeroing,
                 limit: subtables.limit,
                 earlier: earlier.try_into().unwrap_or(u16::MAX),
-                room: &room,
+                room: &edges,
             };
             let share = 0.25 / ((earlier + 1) as f64).powi(2);
             if !sweep.run(&mut chunks[side], progress, share)? && earlier > 1 {
@@ -196,6 +196,7 @@ impl Run {
             }
         }
         drop(chunks);
+        release_freed(room as u64);
         let solved = tables.iter().zip(cells).zip(terminal);
         solved
             .map(|((table, cells), terminal)| {
